@@ -1,0 +1,59 @@
+"""Game files: a setup and its entries, as JSON."""
+
+import json
+from typing import Any
+
+from batrep.domain import limits
+from batrep.domain.battle import Battle
+from batrep.domain.corrections import as_it_happened
+from batrep.domain.decide import enter, start
+from batrep.domain.events import RuleBroken
+from batrep.domain.fields import Json
+from batrep.domain.occasion import Occasion
+from batrep.domain.refusal import Refused
+from batrep.domain.setup_rules import setup_json
+from batrep.domain.text_files import parsed_json
+
+
+def read_game_file(content: bytes) -> Any:
+    if len(content) > limits.GAME_FILE_BYTES:
+        raise Refused("too_large", f"A game file may be at most {limits.GAME_FILE_BYTES // limits.MEGABYTE} MB.")
+    return parsed_json(content, "invalid_setup", "The game file")
+
+
+def referee_game(game: Any, occasion: Occasion | None = None) -> Battle:
+    """Referees a whole game file. The refusal of its first bad entry carries that entry's number."""
+    occasion = occasion or Occasion()
+    if not isinstance(game, dict):
+        raise Refused("invalid_setup", "A game file is a JSON object with a format, a ruleset and sides.")
+    entries = game.get("entries", [])
+    if not isinstance(entries, list):
+        raise Refused("invalid_setup", "“entries” must be a list.", place="entries")
+    if len(entries) > limits.ENTRIES:
+        raise Refused("over_limit", f"A game holds at most {limits.ENTRIES:,} entries, and this has {len(entries):,}.")
+    battle = Battle(start({key: value for key, value in game.items() if key != "entries"}, occasion))
+    for entry in entries:
+        battle.apply(enter(battle, entry, occasion))
+    return battle
+
+
+def game_file_of(battle: Battle) -> Json:
+    """The setup and the standing play, which import again to the same play. Only an archive carries pictures."""
+    setup = setup_json(battle.setup)
+    for side in setup["sides"]:
+        for figure in side["figures"]:
+            figure.pop("portrait", None)
+    entries = []
+    for step in battle.play:
+        played = step.played
+        if step.first(RuleBroken):
+            played = {**as_it_happened(played, step.facts), "override": played.get("override") or "stands as played"}
+        entries.append({"do": step.do, **played})
+    return {**setup, "entries": entries}
+
+
+def game_file_text(game: Json) -> str:
+    """A game file with one entry a line, so that people can read and compare it."""
+    setup = json.dumps({key: value for key, value in game.items() if key != "entries"}, ensure_ascii=False, indent=2)
+    lines = ",\n".join(f"    {json.dumps(entry, ensure_ascii=False)}" for entry in game["entries"])
+    return f'{setup[:-2]},\n  "entries": [\n{lines}\n  ]\n}}\n'

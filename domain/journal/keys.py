@@ -1,0 +1,65 @@
+"""Who holds which key. A game's keys are derived from the installation's secret, so none is stored."""
+
+import base64
+import hmac
+import secrets
+from typing import NamedTuple
+
+from batrep.domain.journal.games import ID_LENGTH, Games, NoSuchGame
+from batrep.domain.journal.streams import Streams
+from batrep.domain.journal.vault import Vault
+from batrep.domain.listing import KeyReplaced, Listing
+from batrep.domain.refusal import Failure
+
+WATCH = "watch"
+_HOST_KEY = "host_key"
+
+
+class Holder(NamedTuple):
+    """The host has no game. A watcher has a game and no side."""
+
+    game: str | None = None
+    side: str | None = None
+
+
+class Keys:
+    def __init__(self, vault: Vault, games: Games, listings: Streams[Listing], host_key: str | None) -> None:
+        self._vault, self._games, self._listings = vault, games, listings
+        self.host_key_is_fixed = bool(host_key)
+        self._fixed_host_key = host_key
+
+    def host(self) -> str:
+        return self._fixed_host_key or self._vault.get_or_make(_HOST_KEY, secrets.token_urlsafe(24))
+
+    def replace_host(self) -> str:
+        if self._fixed_host_key:
+            raise Failure("The host's key is set by BATREP_HOST_KEY. Change it there and restart batrep.")
+        self._vault.set(_HOST_KEY, secrets.token_urlsafe(24))
+        return self.host()
+
+    def of(self, game: str, side: str | None, listing: Listing | None = None) -> str:
+        """The key of one side, or with no side the key to watch."""
+        role = _role(side)
+        generation = (listing or self._listings.get(game)).key_generations.get(role, 0)
+        return game + base64.b32encode(self._vault.derive("key", game, role, generation)[:20]).decode().lower()
+
+    def replace(self, game: str, side: str | None) -> str:
+        return self.of(game, side, self._listings.add(game, KeyReplaced(role=_role(side))))
+
+    def holder(self, key: str) -> Holder | None:
+        given, game = key.encode(errors="replace"), key[:ID_LENGTH]
+        if len(key) == ID_LENGTH + 32:
+            try:
+                sides = self._games.get(game).setup.side_names
+            except NoSuchGame:
+                pass
+            else:
+                listing = self._listings.get(game)
+                for side in (*sides, None):
+                    if hmac.compare_digest(given, self.of(game, side, listing).encode()):
+                        return Holder(game, side)
+        return Holder() if hmac.compare_digest(given, self.host().encode()) else None
+
+
+def _role(side: str | None) -> str:
+    return WATCH if side is None else f"side:{side}"

@@ -1,0 +1,35 @@
+"""The installation's settings and secrets, which are in no event and no archive."""
+
+import hmac
+import secrets
+
+from batrep.domain.journal.store import Store, StoreFailure
+
+STORE_FORMAT = 1
+
+
+class Vault:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        stored_format = self.get_or_make("format", str(STORE_FORMAT))
+        if stored_format != str(STORE_FORMAT):
+            raise StoreFailure(f"{store.where} was written by a newer batrep (format {stored_format}). Upgrade batrep.")
+        self._secret = bytes.fromhex(self.get_or_make("secret", secrets.token_hex(32)))
+
+    def get(self, name: str) -> str | None:
+        rows = self._store.query("SELECT value FROM batrep_settings WHERE name = ?", (name,))
+        return str(rows[0]["value"]) if rows else None
+
+    def set(self, name: str, value: str) -> None:
+        upsert = "INSERT INTO batrep_settings VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value"
+        self._store.write([(upsert, (name, value))])
+
+    def get_or_make(self, name: str, value: str) -> str:
+        """Where several processes start at once, they all end up with the first one's value."""
+        if (found := self.get(name)) is None:
+            self._store.write([("INSERT INTO batrep_settings VALUES (?, ?) ON CONFLICT DO NOTHING", (name, value))])
+        return found or self.get(name) or value
+
+    def derive(self, *purpose: object) -> bytes:
+        """A secret of its own for each purpose. Revealing one tells nothing of the others."""
+        return hmac.digest(self._secret, "\n".join(map(str, purpose)).encode(), "sha256")

@@ -1,0 +1,106 @@
+"""What a form or a dice pad should ask next. The answers come from the referee itself, so no rule is written twice."""
+
+from typing import Any, NamedTuple
+
+from batrep.domain import attacks
+from batrep.domain.battle import Battle
+from batrep.domain.events import Fact, RuleBroken
+from batrep.domain.fields import plain
+from batrep.domain.play import judge, referee_for
+from batrep.domain.referee import DiceWanted
+from batrep.domain.rulesets import ruleset_of
+from batrep.domain.scene import Scene
+from batrep.domain.standing import may_activate, may_end_round, rules_in_force
+from batrep.domain.state import State
+
+
+class Question(NamedTuple):
+    """A half-made entry. With no roll `wanted` it is complete, and `facts` are all that it would record."""
+
+    wanted: DiceWanted | None
+    breaches: list[RuleBroken]
+    # The once-a-game rules that could be used here and are not spent, as (figure, name).
+    offers: list[tuple[str, str]]
+    facts: list[Fact]
+
+
+def ask(state: State, partial: Any) -> Question:
+    """The next roll that this play entry lacks. Raises `Refused` if no dice could make it possible."""
+    referee = referee_for(
+        state, {key: value for key, value in plain(partial, "invalid_entry").items() if key != "roll"}
+    )
+    referee.asking = True
+    wanted = None
+    try:
+        judge(referee)
+    except DiceWanted as stop:
+        wanted = stop
+    offers = [offer for offer in referee.rules_on_offer if offer not in state.spent_rules]
+    return Question(wanted, referee.breaches, offers, referee.facts)
+
+
+def legal_entries(state: State) -> list[str]:
+    """The kinds of play entry that can be made now with no override, those of the turn first."""
+    if state.finished:
+        return ["note", "roll"]
+    ruleset, rules, now = ruleset_of(state.setup), rules_in_force(state), state.activation
+    living = state.living()
+    opposed = len({figure.side for figure in living}) > 1
+    turn: dict[str, object] = {}
+    if rules is None:
+        statted = {figure.side for figure in living if not ruleset.missing_stats(figure.stats)}
+        refereed = ruleset.rules and len(statted) > 1
+        turn = {"attack": opposed, "shoot": refereed, "melee": refereed}
+    elif now:
+        free = "dash" not in now.done
+        scale = state.setup.table.move_scale
+        turn = {
+            "move": free and now.moved < now.free_move + (now.actions - now.shot_actions) * scale,
+            "dash": rules.dash_reach(state) is not None,
+            "shoot": free and opposed and now.actions_left and "ranged" not in now.done,
+            "melee": free and opposed and "melee" not in now.done,
+            "end_activation": True,
+        }
+    else:
+        turn = {rules.opening: rules.needs_opening(state), "activate": may_activate(state)}
+    any_time = {
+        "end_round": may_end_round(state),
+        "note": True,
+        "deed": living,
+        "place": living or state.objectives,
+        "adjust": True,
+        "enter": any(figure.status in ("reserve", "left") for figure in state.figures.values()),
+        "leave": living,
+        "roll": True,
+        "detail": state.detail == "dice" or (ruleset.rules and not state.begun),
+        "finish": True,
+    }
+    return [do for do, legal in (turn | any_time).items() if legal and do in ruleset.entries]
+
+
+def weapon_reach(state: State, figure: str) -> float | None:
+    """How far a figure can shoot, in inches. None where there is no limit, or no rule or stat to say."""
+    ruleset, shooter = ruleset_of(state.setup), state.figures[figure]
+    if ruleset.rules is None or ruleset.missing_stats(shooter.stats):
+        return None
+    return attacks.reach_of(Scene(referee_for(state, {"do": "shoot", "target": figure}), shooter))
+
+
+def undoable(battle: Battle) -> int | None:
+    """The entry that an undo strikes: the last of the play, other than a note."""
+    return next((step.number for step in reversed(battle.play) if step.do != "note"), None)
+
+
+def redoable(battle: Battle) -> int | None:
+    """The entry that a redo restores: the first of those struck from the end of the play since it last moved on."""
+    trailing = []
+    for number in reversed(battle.order):
+        if number in battle.struck:
+            trailing.append(number)
+        elif battle.ruled[number].played["do"] != "note":
+            break
+    if not trailing:
+        return None
+    # Of several attempts at the same moment, the one undone last is the one to bring back.
+    latest = max(battle.struck[number] for number in trailing)
+    return next(number for number in reversed(trailing) if battle.struck[number] == latest)
