@@ -1,0 +1,1 @@
+"""Page templates, report templates and phrases: data only."""

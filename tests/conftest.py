@@ -1,0 +1,142 @@
+import shutil
+import subprocess
+
+import pytest
+from flask import session
+from flask.testing import FlaskClient
+from flask_wtf.csrf import generate_csrf
+from hypothesis import settings as hypothesis_settings
+from playwright.sync_api import Error as BrowserError
+from playwright.sync_api import expect, sync_playwright
+
+from batrep.webapp.app import create_app
+from batrep.webapp.settings import Settings
+from tests.postgres import Postgres, postgres_programs
+from tests.support import BATREP, HOST_KEY, Server, environment, missing
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+DESKTOP = {"viewport": {"width": 1280, "height": 900}}
+
+
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("both_stores"):
+        metafunc.parametrize("database_url", ["sqlite", "postgres"], indirect=True)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not postgres_programs():
+        missing("PostgreSQL")
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def database_url(request):
+    """None for SQLite. A test marked `both_stores` runs on a new PostgreSQL database too."""
+    on_postgres = getattr(request, "param", None) == "postgres"
+    return request.getfixturevalue("postgres").new_database() if on_postgres else None
+
+
+@pytest.fixture
+def settings(tmp_path, database_url):
+    return Settings(tmp_path / "data", database_url, HOST_KEY)
+
+
+@pytest.fixture
+def app(settings):
+    app = create_app(settings)
+    app.testing = True
+    yield app
+    app.extensions["batrep.journal"].close()
+
+
+@pytest.fixture
+def journal(app):
+    return app.extensions["batrep.journal"]
+
+
+class Visitor(FlaskClient):
+    """Keeps cookies, and sends its CSRF token with every request."""
+
+    def sign_in(self, key):
+        if key:
+            assert self.get("/join", query_string={"key": key}).status_code == 303
+        with self.application.test_request_context():
+            self.environ_base["HTTP_X_CSRFTOKEN"] = generate_csrf()
+            secret = session["csrf_token"]
+        with self.session_transaction() as kept:
+            kept["csrf_token"] = secret
+        return self
+
+
+@pytest.fixture
+def visitor(app):
+    """`visitor(key)` is a client that has followed that key's link, and `visitor()` one with no key."""
+    return lambda key=None: Visitor(app, app.response_class, use_cookies=True).sign_in(key)
+
+
+@pytest.fixture
+def host(visitor):
+    return visitor(HOST_KEY)
+
+
+@pytest.fixture
+def batrep(settings):
+    """Runs the real command on this test's store."""
+
+    def run(*arguments, **variables):
+        env = environment(settings.data, BATREP_DATABASE_URL=settings.database_url or "") | variables
+        done = subprocess.run([BATREP, *map(str, arguments)], env=env, capture_output=True, encoding="utf-8")
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def server(settings):
+    with Server(settings.data, BATREP_DATABASE_URL=settings.database_url or "") as running:
+        yield running
+    assert "Traceback" not in running.log.read_text(), running.log.read_text()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    with sync_playwright() as playwright:
+        try:
+            chromium = playwright.chromium.launch(executable_path=found, args=["--disable-gpu", "--disable-quic"])
+        except BrowserError:
+            if found:
+                raise
+            missing("Chromium")
+        expect.set_options(timeout=30_000)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def open_page(browser):
+    """`open_page(url, phone=True, **context options)` is a page in a browser of its own.
+
+    A script's error or a breach of the content security policy fails the test.
+    """
+    contexts, errors = [], []
+
+    def open_(url, phone=False, **options):
+        contexts.append(browser.new_context(**{**(PHONE if phone else DESKTOP), **options}))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(60_000)
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", lambda said: "Content Security Policy" in said.text and errors.append(said.text))
+        page.goto(url)
+        return page
+
+    yield open_
+    for context in contexts:
+        context.close()
+    assert not errors

@@ -1,0 +1,40 @@
+"""The `batrep` command. Each module here gives its `COMMANDS`."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import Any
+
+import click
+
+from batrep.domain.refusal import Failure
+
+
+class _Batrep(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except Failure as failure:
+            raise click.ClickException(str(failure)) from None
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+            raise click.ClickException(f"{where}{error.strerror or error}.") from None
+
+
+@click.group(cls=_Batrep, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="batrep")
+def main() -> None:
+    """Log a tabletop skirmish game as you play, and get its battle report."""
+    # Names must not crash a console that cannot show them.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+for _module in iter_modules(__path__):
+    for _command in getattr(import_module(f"{__name__}.{_module.name}"), "COMMANDS", ()):
+        main.add_command(_command)

@@ -1,0 +1,108 @@
+"""What commands share: the store, a game given by id or as a file, and the file that they write."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, NamedTuple
+
+import click
+
+from batrep.domain import limits
+from batrep.domain.archive import is_archive, read_archive
+from batrep.domain.battle import Battle
+from batrep.domain.game_file import read_game_file, referee_game
+from batrep.domain.journal import Journal
+from batrep.domain.journal.games import NoSuchGame, is_id
+from batrep.domain.refusal import Failure, Refused
+from batrep.domain.setup_rules import warnings_for
+from batrep.domain.verify import verify
+from batrep.webapp.settings import Settings
+
+FILE = click.Path(path_type=Path, readable=False)
+output_option = click.option("-o", "--output", type=FILE, required=True, help="The file to write.")
+
+
+class Source(NamedTuple):
+    """`id` is None for a game that was read from a file."""
+
+    battle: Battle
+    photo: Callable[[str], bytes | None]
+    id: str | None = None
+
+
+def open_journal() -> Journal:
+    journal = Settings.from_environment().open_journal()
+    click.get_current_context().call_on_close(journal.close)
+    return journal
+
+
+def is_stored(game: str) -> bool:
+    return is_id(game) and not Path(game).is_file()
+
+
+def open_game(game: str) -> Source:
+    """A stored game, or a game file or archive, which is read without being stored."""
+    if is_stored(game):
+        journal = open_journal()
+        return Source(stored_game(journal, game), lambda name: journal.photos.get(game, name), game)
+    with naming(Path(game)):
+        content = read_file(Path(game))
+        if is_archive(content):
+            archive = read_archive(content)
+            return Source(verify(archive.lines, archive.photos.get).battle, archive.photos.get)
+        battle = referee_game(read_game_file(content))
+    warn(battle)
+    return Source(battle, lambda name: None)
+
+
+def stored_game(journal: Journal, game: str) -> Battle:
+    try:
+        return journal.games.get(game)
+    except NoSuchGame:
+        raise Failure(f"There is no stored game with the id {game!r}.") from None
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(2)
+            # One byte past the limit is enough for the reader to refuse it.
+            return content + file.read((limits.ARCHIVE_BYTES if is_archive(content) else limits.GAME_FILE_BYTES) - 1)
+    except OSError as error:
+        raise Refused("invalid_setup", f"The file cannot be read: {error.strerror}.") from None
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Says in which file, and at which entry, a refusal arose."""
+    try:
+        yield
+    except Refused as refused:
+        raise Failure(explained(path, refused)) from None
+
+
+def explained(path: Path, refused: Refused) -> str:
+    return f"{path}{f', entry {refused.entry}' if refused.entry else ''}: {refused.message} [{refused.code}]"
+
+
+def warn(battle: Battle, prefix: str = "") -> None:
+    for warning in warnings_for(battle.setup):
+        click.echo(f"{prefix}Warning: {warning}", err=True)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[IO[bytes]]:
+    """A file that takes its place only once it is whole, so a failure never spoils an older one."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        with draft.open("w+b") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise Failure(f"{path} cannot be written: {error.strerror}.") from None
+    finally:
+        if draft.is_file():
+            draft.unlink()

@@ -1,0 +1,22 @@
+"""The installation that the current request is for."""
+
+from typing import cast
+
+from flask import current_app, request
+
+from batrep.domain.journal import Journal
+from batrep.webapp.settings import Settings
+
+
+def journal() -> Journal:
+    return cast(Journal, current_app.extensions["batrep.journal"])
+
+
+def settings() -> Settings:
+    return cast(Settings, current_app.extensions["batrep.settings"])
+
+
+def full_url(path: str) -> str:
+    """What another device would open for a path from `url_for`: by the public address, else over the network."""
+    root = settings().base_url or settings().lan_url or request.root_url.rstrip("/")
+    return root + path.removeprefix(request.script_root)

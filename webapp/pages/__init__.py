@@ -1,0 +1,1 @@
+"""One blueprint for each job that a person does in a browser."""

@@ -1,0 +1,24 @@
+"""The link that hands a key to a browser."""
+
+from flask import Blueprint, redirect, request, session, url_for
+from flask.typing import ResponseReturnValue
+
+from batrep.webapp.access import open_route
+from batrep.webapp.callers import sign_in
+
+blueprint = Blueprint("join", __name__)
+
+
+# The key is in the query, which error logs leave out, and the redirect takes it off the address bar.
+@blueprint.get("/join")
+@open_route
+def with_key() -> ResponseReturnValue:
+    holder = sign_in(request.args.get("key", ""))
+    return redirect(url_for("play.page", game=holder.game) if holder.game else url_for("games.index"), 303)
+
+
+@blueprint.post("/leave")
+@open_route
+def forget_keys() -> ResponseReturnValue:
+    session.clear()
+    return redirect(url_for("games.index"), 303)
