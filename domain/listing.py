@@ -16,9 +16,12 @@ class SeatTaken(Model):
 
 
 class Published(Model):
+    """`teaser` is the report's opening, kept here so that a list of posts need not tell each story again."""
+
     version: int
     slug: str
     at: str
+    teaser: str = ""
 
 
 class Unpublished(Model):

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from batrep.domain.battle import Battle
+from batrep.domain.journal.blog import Blog
 from batrep.domain.journal.catalogue import Catalogue
 from batrep.domain.journal.games import DamagedGame, Games
 from batrep.domain.journal.keys import Keys
@@ -24,10 +25,12 @@ class Journal:
         self.listings = Streams(self.store, "listing", LISTING_EVENTS, Listing(), evolve_listing)
         self.keys = Keys(self.vault, self.games, self.listings, host_key)
         self.catalogue = Catalogue(self)
+        self.blog = Blog(self)
         self.read_models = ReadModels(self.store, self.vault)
         self.read_models.open(
             [
                 self.catalogue,
+                self.blog,
             ]
         )
 

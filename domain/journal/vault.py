@@ -30,6 +30,11 @@ class Vault:
             self._store.write([("INSERT INTO batrep_settings VALUES (?, ?) ON CONFLICT DO NOTHING", (name, value))])
         return found or self.get(name) or value
 
+    def swap(self, name: str, old: str, new: str) -> bool:
+        """Changes a value only if nobody else has, and says whether it is now `new`."""
+        self._store.write([("UPDATE batrep_settings SET value = ? WHERE name = ? AND value = ?", (new, name, old))])
+        return self.get(name) == new
+
     def derive(self, *purpose: object) -> bytes:
         """A secret of its own for each purpose. Revealing one tells nothing of the others."""
         return hmac.digest(self._secret, "\n".join(map(str, purpose)).encode(), "sha256")
