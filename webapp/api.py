@@ -18,6 +18,7 @@ from batrep.domain.refusal import Refused
 from batrep.domain.standing import state_json
 from batrep.domain.text_files import parsed_json
 from batrep.domain.what_if import what_if
+from batrep.reports.story import story_json, tell
 from batrep.webapp.access import Visit, game_route, host_route, open_route
 from batrep.webapp.callers import caller
 from batrep.webapp.context import full_url, journal
@@ -108,6 +109,12 @@ def get_entry(visit: Visit, number: int) -> ResponseReturnValue:
 @game_route("read", max_bytes=limits.ENTRY_BYTES)
 def try_correction(visit: Visit) -> ResponseReturnValue:
     return what_if(visit.battle, _body()).as_json()
+
+
+@blueprint.get("/api/games/<game>/story")
+@game_route("public")
+def get_story(visit: Visit) -> ResponseReturnValue:
+    return story_json(tell(visit.battle))
 
 
 @blueprint.get("/api/games/<game>/archive")
