@@ -1,0 +1,70 @@
+"""Each side's roster, with what became of every figure."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from batrep.domain.battle import Battle
+from batrep.domain.refusal import counted
+from batrep.domain.setup import Figure
+from batrep.domain.setup_rules import stat_columns
+from batrep.reports.blocks import Force, Member, Photo
+
+
+def forces(battle: Battle, portrait: Callable[[Figure], Photo | None]) -> list[Force]:
+    setup, figures = battle.setup, battle.state.figures
+    kills = Counter(
+        each.killer for each in figures.values() if each.killer and setup.side_of.get(each.killer) != each.side
+    )
+    went_in = {
+        figure: step.round
+        for step in battle.play
+        for fact in step.facts
+        if (figure := getattr(fact, "figure", None)) in figures
+        and step.before.figures[figure].status != step.after.figures[figure].status
+    }
+    all_columns = stat_columns(setup)
+    found = []
+    for index, side in enumerate(setup.sides):
+        columns = [(name, label) for name, label in all_columns if any(name in each.stats for each in side.figures)]
+        members = tuple(
+            Member(
+                figure.name,
+                _about(figure),
+                tuple(_stat(figure.stats.get(name, "–")) for name, _ in columns),
+                tuple((rule.name, rule.flavour) for rule in figure.rules),
+                kills[figure.id],
+                _fate(battle, figure.id, went_in.get(figure.id)),
+                figures[figure.id].status == "killed",
+                portrait(figure),
+            )
+            for figure in side.figures
+        )
+        found.append(Force(index, side.name, side.player or None, tuple(label for _, label in columns), members))
+    return found
+
+
+def _stat(value: object) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+
+
+def _about(figure: Figure) -> str:
+    weapons = ", ".join(dict.fromkeys(filter(None, (figure.ranged_weapon, figure.melee_weapon))))
+    return " · ".join(filter(None, (*figure.epithets[:1], weapons)))
+
+
+def _fate(battle: Battle, figure: str, round_: int | None) -> str:
+    state, setup = battle.state.figures[figure], battle.setup
+    match state.status:
+        case "killed":
+            by = f" by {_mid_sentence(setup.figure_name(state.killer))}" if state.killer else ""
+            return f"{'Killed' if setup.casualty == 'killed' else 'Taken out'}{by} in round\N{NO-BREAK SPACE}{round_}"
+        case "left":
+            return f"Left the table in round\N{NO-BREAK SPACE}{round_}"
+        case "reserve":
+            return "Stayed in reserve" if battle.state.finished else "In reserve"
+    standing = "Survived" if battle.state.finished else "Standing"
+    return f"{standing}, with {counted(state.wounds, 'wound')}" if state.wounds else standing
+
+
+def _mid_sentence(name: str) -> str:
+    return f"the {name[4:]}" if name.startswith("The ") else name
