@@ -1,0 +1,1 @@
+"""What the play page’s scripts are told, and what they may send."""

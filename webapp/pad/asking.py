@@ -1,0 +1,91 @@
+"""The pad's next question about a half-made entry, as JSON."""
+
+from batrep.domain import geometry
+from batrep.domain.entries import RefereedAttack
+from batrep.domain.fields import Json
+from batrep.domain.play import referee_for
+from batrep.domain.questions import Question, ask, weapon_reach
+from batrep.domain.referee import DiceWanted
+from batrep.domain.scene import Scene
+from batrep.domain.state import State
+from batrep.reports.describe import describe_check, needed
+
+_FLIPPED = {"touching": "Base contact", "engaged": "Touches an ally", "closest": "Closest enemy"}
+
+
+def question_json(state: State, entry: Json, after: str | None = None) -> Json:
+    """`after` is the roll that has just been entered."""
+    question = ask(state, entry)
+    return {
+        "roll": question.wanted and _roll(state, question.wanted),
+        "breaches": [breach.message for breach in question.breaches],
+        "offers": _offers(state, entry, question, after),
+        "facts": _facts(state, entry),
+    }
+
+
+def _roll(state: State, wanted: DiceWanted) -> Json:
+    check, names = wanted.check, state.setup.side_names
+    # A side and a figure may share an id, so it takes the whole roll to tell which its owners are.
+    of_sides = set(wanted.owners) == set(names)
+    return {
+        "field": check.field,
+        "purpose": check.purpose,
+        "figure": check.figure,
+        "die": check.die,
+        "count": wanted.count,
+        "up_to": wanted.up_to,
+        "extra": check.extra_dice,
+        "reroll": wanted.reroll,
+        "need": check.need,
+        "needed": needed(check) if check.need and check.need <= check.die else "",
+        "why": describe_check(check).partition(": ")[2],
+        "owners": [
+            {
+                "id": owner,
+                "name": names[owner] if of_sides else state.name(owner),
+                "side": list(names).index(owner if of_sides else state.setup.side_of[owner]),
+            }
+            for owner in wanted.owners
+        ],
+    }
+
+
+def _offers(state: State, entry: Json, question: Question, after: str | None) -> list[Json]:
+    """The once-a-game rules in use, and those that could still be used without spoiling dice already rolled."""
+    offers = []
+    for figure, name in question.offers:
+        used = name in entry.get("use", {}).get(figure, ())
+        rerolls = False
+        if after and not used:
+            use = entry.get("use", {})
+            otherwise = ask(state, {**entry, "use": {**use, figure: [*use.get(figure, ()), name]}})
+            again = otherwise.wanted.check.field if otherwise.wanted and otherwise.wanted.reroll else None
+            if len(otherwise.breaches) > len(question.breaches) or again not in (None, after):
+                continue
+            rerolls = again == after
+        offers.append({"figure": figure, "name": name, "used": used, "rerolls": rerolls})
+    return offers
+
+
+def _facts(state: State, entry: Json) -> Json | None:
+    """What an attack rests on, as stated or else as the map shows it."""
+    referee = referee_for(state, entry)
+    attack = referee.entry
+    if not isinstance(attack, RefereedAttack):
+        return None
+    attacker = attack.figure or referee.activation().figure
+    scene, fields = Scene(referee, state.figures[attacker], state.figures[attack.target]), type(attack).model_fields
+    reach = weapon_reach(state, attacker) if "inches" in fields else None
+    inches = scene.fact("inches")
+    return {
+        "cover": scene.fact("cover") if "cover" in fields else None,
+        "flags": [
+            {"name": name, "label": label, "value": scene.fact(name)}
+            for name, label in _FLIPPED.items()
+            if name in fields
+        ],
+        "range": None
+        if reach is None or inches is None
+        else {"inches": inches, "reach": reach, "within": geometry.within(inches, reach)},
+    }

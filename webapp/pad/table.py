@@ -1,0 +1,158 @@
+"""The game as the pad needs it: the table, whose turn it is and what may be done."""
+
+from batrep.domain import scenarios
+from batrep.domain.battle import Battle
+from batrep.domain.events import FigureMoved
+from batrep.domain.fields import Json
+from batrep.domain.questions import ask, legal_entries, redoable, undoable, weapon_reach
+from batrep.domain.ruleset import Rules
+from batrep.domain.rulesets import ruleset_of
+from batrep.domain.standing import may_activate, rules_in_force
+from batrep.domain.state import Activation, FigureState, State
+from batrep.reports.describe import describe_entry
+from batrep.webapp.pad.asking import question_json
+
+# Questions sent ahead, so that the dice are there the moment that a figure is tapped.
+_ASKED_AHEAD = 20
+_LATEST_ENTRIES = 8
+
+
+def table_json(battle: Battle) -> Json:
+    state, setup = battle.state, battle.setup
+    rules, due = rules_in_force(state), may_activate(state)
+    return {
+        "version": battle.version,
+        "last_change": battle.last_change,
+        "changes": _changes(battle),
+        "undo": undoable(battle),
+        "redo": redoable(battle),
+        "round": state.round,
+        "status": status(state),
+        "finished": state.finished,
+        "sealed": battle.record.sealed is not None,
+        "detail": state.detail,
+        "refereed": ruleset_of(setup).rules is not None,
+        "killed_word": killed_word(state),
+        "legal": legal_entries(state),
+        "table": setup.table.model_dump(),
+        "radius": setup.scenario.radius if setup.scenario.kind == "objectives" else 0,
+        "sides": [{"id": side.id, "name": side.name} for side in setup.sides],
+        "figures": figures_json(state),
+        "objectives": [
+            {"id": objective, "number": number, "name": name, "at": state.objectives[objective]}
+            for number, (objective, name) in enumerate(setup.objective_names.items(), 1)
+            if objective in state.objectives
+        ],
+        "may_activate": due,
+        "activations": {each: question_json(state, {"do": "activate", "figure": each}) for each in due[:_ASKED_AHEAD]},
+        "order": _order(state) if rules else [],
+        "active": _active(state, rules, state.activation) if rules and state.activation else None,
+        "prompt": _prompt(state, rules) if rules else None,
+        "round_end": {
+            "scoring": setup.scenario.kind == "objectives",
+            "held": scenarios.holders(state),
+            "measured": scenarios.fully_mapped(state),
+            "vanishes": setup.scenario.vanishes and bool(state.objectives),
+            "must_vanish": scenarios.must_vanish(state),
+            "last": state.round == setup.scenario.rounds,
+        },
+    }
+
+
+def status(state: State) -> str:
+    """Where the game stands, in a few words."""
+    sides, rules = state.setup.side_names, rules_in_force(state)
+    if state.winner:
+        unwon = "A draw" if state.winner == "draw" else "The game was abandoned"
+        return f"Victory for {sides[state.winner]}" if state.winner in sides else unwon
+    if state.activation:
+        return f"{state.name(state.activation.figure)} is active"
+    if rules and rules.needs_opening(state):
+        return f"Round {state.round} waits for its {rules.opening.replace('_', '-')}"
+    due = may_activate(state)
+    due_sides = {state.figures[figure].side for figure in due}
+    if len(due_sides) == 1:
+        return f"{state.name(due[0]) if len(due) == 1 else sides[due_sides.pop()]} to activate"
+    if rules:
+        return "Either side may activate" if due else f"Round {state.round} is played out"
+    return f"Round {state.round} is under way"
+
+
+def killed_word(state: State) -> str:
+    return "Killed" if state.setup.casualty == "killed" else "Out of action"
+
+
+def figures_json(state: State) -> list[Json]:
+    setup, ruleset = state.setup, ruleset_of(state.setup)
+    sides, tiring = list(setup.side_names), rules_in_force(state) is not None
+    labels = {stat.name: stat.label for stat in ruleset.stats} or {name: name for name in setup.stat_order}
+
+    def stat_line(figure: FigureState) -> str:
+        names = dict.fromkeys((*labels, *figure.stats))
+        return " · ".join(f"{labels.get(name, name)} {figure.stats[name]}" for name in names if name in figure.stats)
+
+    return [
+        {
+            "id": figure.id,
+            "name": state.name(figure.id),
+            "side": sides.index(figure.side),
+            "at": figure.at if figure.living else None,
+            "base": setup.figures[figure.id].base,
+            "status": figure.status,
+            "wounds": figure.wounds,
+            "limit": ruleset.limit_of(setup, figure),
+            "exhausted": tiring and figure.living and figure.id in state.exhausted,
+            "statted": ruleset.rules is not None and not ruleset.missing_stats(figure.stats),
+            "stats": stat_line(figure),
+            "rules": [
+                rule.name + (" (used)" if (figure.id, rule.name) in state.spent_rules else "")
+                for rule in setup.figures[figure.id].rules
+            ],
+        }
+        for figure in state.figures.values()
+    ]
+
+
+def _changes(battle: Battle) -> list[Json]:
+    """The latest entries that could overtake a half-made one."""
+    latest = battle.entries[max(1, battle.last_change + 1 - _LATEST_ENTRIES) : battle.last_change + 1]
+    return [
+        {"number": each.number, "text": describe_entry(battle, each.number)}
+        for each in latest
+        if each.do not in ("note", "mix", "photo")
+    ]
+
+
+def _order(state: State) -> list[Json]:
+    """Those still to go, by initiative, in a ruleset that has one."""
+    due = may_activate(state)
+    waiting = [{"figure": each, "total": state.initiative.get(each, 0)} for each in state.ready() if state.initiative]
+    return sorted(waiting, key=lambda each: (-state.initiative.get(str(each["figure"]), 0), each["figure"] not in due))
+
+
+def _prompt(state: State, rules: Rules) -> Json | None:
+    """The entry that the dice are for when nothing else has been picked."""
+    if not state.activation and not rules.needs_opening(state):
+        return None
+    entry = {"do": "end_activation" if state.activation else rules.opening}
+    return {"entry": entry, "question": question_json(state, entry)}
+
+
+def _active(state: State, rules: Rules, now: Activation) -> Json:
+    scale, legal = state.setup.table.move_scale, legal_entries(state)
+    reach = now.free_move + (now.actions - now.shot_actions) * scale - now.moved
+    standing_still = {"do": "move", "inches": 0}
+
+    def extra_inches(name: str) -> float:
+        facts = ask(state, {**standing_still, "use": {now.figure: [name]}}).facts
+        return sum(fact.extra_move for fact in facts if isinstance(fact, FigureMoved))
+
+    return {
+        "figure": now.figure,
+        "actions_left": now.actions_left,
+        "last_call": now.last_call,
+        "move": round(reach, 6) if "move" in legal else 0,
+        "dash": rules.dash_reach(state) or 0,
+        "range": weapon_reach(state, now.figure) if "shoot" in legal else None,
+        "boosts": [{"name": name, "inches": extra_inches(name)} for _, name in ask(state, standing_still).offers],
+    }

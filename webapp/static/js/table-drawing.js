@@ -1,0 +1,136 @@
+// Draws a table as SVG in screen pixels, so that tokens and names stay legible at any zoom.
+
+const SMALLEST_TOKEN = 11;
+const GRID_INCHES = 6;
+const NAMES_FROM_SCALE = 13;
+
+function svg(tag, attributes, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children.filter(Boolean));
+  return node;
+}
+
+export const tokenRadius = (figure, scale) => Math.max(SMALLEST_TOKEN, ((figure.base ?? 1) * scale) / 2);
+
+/** Two letters to know a figure by: "Ada Flint" is AF and "The Bosun" is Bo. */
+export function initials(name) {
+  const words = name.trim().replace(/^the\s+/i, "").split(/\s+/).map((word) => word.match(/[\p{L}\p{N}]/gu) ?? [...word]);
+  return (words.length > 1 ? [words[0][0], words.at(-1)[0]] : words[0].slice(0, 2)).join("");
+}
+
+const short = (text, most = 18) => ([...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text);
+
+function shape(side, r, name) {
+  const corners = [
+    null,
+    [[-0.9, -0.9], [0.9, -0.9], [0.9, 0.9], [-0.9, 0.9]],
+    [[0, -1.25], [1.25, 0], [0, 1.25], [-1.25, 0]],
+    [[0, -1.4], [1.3, 0.85], [-1.3, 0.85]],
+  ][side % 4];
+  if (!corners) return svg("circle", { class: name, r });
+  return svg("polygon", { class: name, points: corners.map(([x, y]) => `${x * r},${y * r}`).join(" ") });
+}
+
+function token(figure, { scale, place }, named) {
+  const r = tokenRadius(figure, scale);
+  const marks = ["exhausted", "marked", "active", "target"].filter((mark) => figure[mark]);
+  const wounds = figure.wounds > 0 && svg(
+    "g",
+    { class: "map-wounds", transform: `translate(${r * 0.9} ${-r * 0.9})` },
+    svg("circle", { r: 7 }),
+    svg("text", {}, String(figure.wounds)),
+  );
+  return svg(
+    "g",
+    { class: `map-token side-${figure.side % 4} ${marks.join(" ")}`, transform: `translate(${place(figure.at)})`, "data-figure": figure.id },
+    (figure.marked || figure.active || figure.target) && shape(figure.side, r + 4, "map-halo"),
+    shape(figure.side, r, "map-base"),
+    svg("text", { class: "map-initials" }, initials(figure.name)),
+    named && svg("text", { class: "map-label", y: r + 12 }, short(figure.name)),
+    wounds,
+  );
+}
+
+/** Names are written where there is room for them, those of the figures in play first. */
+function namedFigures(figures, { scale, place }) {
+  const boxes = figures.map((figure) => [...place(figure.at), tokenRadius(figure, scale), tokenRadius(figure, scale)]);
+  const inPlay = (figure) => Boolean(figure.active || figure.target);
+  const wanted = figures.filter((figure) => inPlay(figure) || scale >= NAMES_FROM_SCALE);
+  return new Set(wanted.sort((a, b) => inPlay(b) - inPlay(a)).filter((figure) => {
+    const [x, top] = place(figure.at);
+    const box = [x, top + tokenRadius(figure, scale) + 12, short(figure.name).length * 3.2, 6];
+    const clear = boxes.every((other) => Math.abs(other[0] - x) >= other[2] + box[2] || Math.abs(other[1] - box[1]) >= other[3] + box[3]);
+    return clear && boxes.push(box);
+  }));
+}
+
+function terrain(piece, { place }) {
+  const corners = piece.outline.map(place);
+  const middle = (axis) => corners.reduce((sum, corner) => sum + corner[axis], 0) / corners.length;
+  return svg(
+    "g",
+    { class: `map-terrain cover-${piece.cover ?? "none"} ${piece.marked ? "marked" : ""}` },
+    svg("polygon", { points: corners.join(" ") }),
+    piece.name && svg("text", { class: "map-label", x: middle(0), y: middle(1) }, short(piece.name, 24)),
+  );
+}
+
+function objective(spot, radius, { scale, place }) {
+  return svg(
+    "g",
+    { class: `map-objective ${spot.marked ? "marked" : ""}`, transform: `translate(${place(spot.at)})`, "data-objective": spot.id },
+    radius > 0 && svg("circle", { r: radius * scale }),
+    svg("polygon", { points: "-5,-9 5,-9 10,0 5,9 -5,9 -10,0" }),
+    svg("text", {}, String(spot.number ?? "")),
+  );
+}
+
+function felt({ width, depth }, { scale, place }) {
+  const [x, y] = place([0, 0]);
+  const step = GRID_INCHES * Math.ceil(Math.max(width, depth) / 240);
+  const marks = (length) => Array.from({ length: Math.ceil(length / step) - 1 }, (_, index) => (index + 1) * step * scale);
+  const lines = [...marks(width).map((at) => `M${x + at} ${y}v${depth * scale}`), ...marks(depth).map((at) => `M${x} ${y + at}h${width * scale}`)];
+  return [
+    svg("rect", { class: "map-felt", x, y, width: width * scale, height: depth * scale }),
+    svg("path", { class: "map-grid", d: lines.join("") }),
+  ];
+}
+
+function ring({ at, radius, kind, label }, { scale, place }) {
+  const [x, y] = place(at);
+  return svg(
+    "g",
+    { class: `map-ring ${kind}` },
+    svg("circle", { cx: x, cy: y, r: Math.max(0, radius * scale) }),
+    label && svg("text", { class: "map-label", x, y: y + (kind === "dash" ? 1 : -1) * (radius * scale + 8) }, label),
+  );
+}
+
+function line({ points, kind, label }, { place }) {
+  const corners = points.map(place);
+  const [x, y] = [0, 1].map((axis) => (corners[0][axis] + corners.at(-1)[axis]) / 2);
+  return svg(
+    "g",
+    { class: `map-line ${kind}` },
+    svg("polyline", { points: corners.join(" ") }),
+    ...corners.map(([cx, cy]) => svg("circle", { cx, cy, r: 3 })),
+    label && svg("text", { class: "map-label", x, y: y - 8 }, label),
+  );
+}
+
+/** `lens` has `scale`, in pixels an inch, and `place(point)`, which gives a point's pixels. */
+export function drawing(scene, lens, cursor) {
+  const figures = (scene.figures ?? []).filter((figure) => figure.at);
+  const named = namedFigures(figures, lens);
+  const height = (figure) => (figure.active ? 3 : figure.target ? 2 : figure.marked ? 1 : 0);
+  return [
+    ...felt(scene.table, lens),
+    ...(scene.table.terrain ?? []).map((piece) => terrain(piece, lens)),
+    ...(scene.objectives ?? []).filter((spot) => spot.at).map((spot) => objective(spot, scene.radius, lens)),
+    ...(scene.rings ?? []).map((each) => ring(each, lens)),
+    ...(scene.lines ?? []).filter((each) => each.points.length).map((each) => line(each, lens)),
+    ...figures.sort((a, b) => height(a) - height(b)).map((figure) => token(figure, lens, named.has(figure))),
+    ...(cursor ? [svg("path", { class: "map-cursor", d: `M${lens.place(cursor)}m-14 0h28m-14 -14v28` })] : []),
+  ];
+}
