@@ -5,6 +5,7 @@ from typing import Any
 
 from batrep.domain.game_file import read_game_file
 from batrep.domain.journal import Journal
+from batrep.webapp.example_warbands import add_example_warbands
 
 EXAMPLE_GAMES = ("last-stand", "trouble-at-the-ford", "dice-of-the-gods")
 
@@ -15,5 +16,5 @@ def example_game(name: str) -> Any:
 
 def add_examples(journal: Journal) -> None:
     """Adds each example once, however often it is called."""
-    for name in EXAMPLE_GAMES:
-        journal.games.create(example_game(name), once=f"example {name}")
+    games = [journal.games.create(example_game(name), once=f"example {name}") for name in EXAMPLE_GAMES]
+    add_example_warbands(journal, games)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from batrep.domain.battle import Battle
 from batrep.domain.journal.blog import Blog
+from batrep.domain.journal.careers import Careers
 from batrep.domain.journal.catalogue import Catalogue
 from batrep.domain.journal.games import DamagedGame, Games
 from batrep.domain.journal.keys import Keys
@@ -12,6 +13,7 @@ from batrep.domain.journal.read_models import ReadModels
 from batrep.domain.journal.store import Store
 from batrep.domain.journal.streams import Streams
 from batrep.domain.journal.vault import Vault
+from batrep.domain.journal.warbands import Warbands
 from batrep.domain.listing import LISTING_EVENTS, Listing, evolve_listing
 from batrep.domain.refusal import Refused
 
@@ -25,11 +27,15 @@ class Journal:
         self.listings = Streams(self.store, "listing", LISTING_EVENTS, Listing(), evolve_listing)
         self.keys = Keys(self.vault, self.games, self.listings, host_key)
         self.catalogue = Catalogue(self)
+        self.warbands = Warbands(self)
+        self.careers = Careers(self)
         self.blog = Blog(self)
         self.read_models = ReadModels(self.store, self.vault)
         self.read_models.open(
             [
                 self.catalogue,
+                self.warbands,
+                self.careers,
                 self.blog,
             ]
         )

@@ -1,0 +1,84 @@
+"""Careers as a read model. Each row comes from one aggregate alone, so the order of following makes no difference."""
+
+import json
+from collections.abc import Collection, Iterator
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from batrep.domain.journal.store import Statement
+from batrep.domain.setup import Past, Setup
+from batrep.domain.warbands.careers import Career
+from batrep.domain.warbands.outcomes import Outcome, outcome_of
+from batrep.domain.warbands.past import past_of
+
+if TYPE_CHECKING:
+    from batrep.domain.journal.journal import Journal
+
+_OUTCOMES = (
+    "SELECT o.game, o.outcome, g.position, g.put_away, a.side, a.warband, a.figures "
+    "FROM batrep_outcomes o JOIN batrep_games g ON g.id = o.game "
+    "LEFT JOIN batrep_adopted_sides a ON a.game = o.game WHERE o.game IN "
+)
+
+
+class Careers:
+    tables: ClassVar = {
+        "batrep_outcomes": "game TEXT PRIMARY KEY, outcome TEXT",
+        "batrep_fielded": "warband TEXT, game TEXT, PRIMARY KEY (warband, game)",
+        "batrep_adopted_sides": "warband TEXT, game TEXT, side TEXT, figures TEXT, PRIMARY KEY (warband, game, side)",
+    }
+    indexes: ClassVar = {
+        "batrep_fielded_game": "batrep_fielded (game)",
+        "batrep_adopted_game": "batrep_adopted_sides (game)",
+    }
+
+    def __init__(self, journal: "Journal") -> None:
+        self._journal = journal
+
+    def of(self, warband: str) -> Career:
+        return Career(warband, self._games_of({warband}))
+
+    def past(self, setup: Setup) -> Past | None:
+        warbands = {side.warband for side in setup.sides if side.warband}
+        return past_of(setup, (outcome for _, outcome in self._games_of(warbands))) if warbands else None
+
+    def outcome(self, game: str) -> Outcome:
+        """With the warbands that have since been saved from its sides."""
+        return _linked(self._journal.read_models.query(_OUTCOMES + "(?)", (game,)))
+
+    def project(self, kind: str, key: str, position: int) -> Iterator[Statement]:
+        if kind == "game":
+            yield "DELETE FROM batrep_outcomes WHERE game = ?", (key,)
+            yield "DELETE FROM batrep_fielded WHERE game = ?", (key,)
+            if battle := self._journal.readable_game(key):
+                yield "INSERT INTO batrep_outcomes VALUES (?, ?)", (key, outcome_of(battle).model_dump_json())
+                for warband in {side.warband for side in battle.setup.sides if side.warband}:
+                    yield "INSERT INTO batrep_fielded VALUES (?, ?)", (warband, key)
+        if kind == "warband":
+            for side in self._journal.warbands.readable(key).adopted:
+                row = (key, side.game, side.side, json.dumps(side.figures))
+                yield "INSERT INTO batrep_adopted_sides VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", row
+
+    def _games_of(self, warbands: Collection[str]) -> list[tuple[str, Outcome]]:
+        """Oldest first. A game that was put away unfinished was abandoned, and does not count."""
+        among = f"WHERE warband IN ({', '.join('?' * len(warbands))})"
+        games = f"(SELECT game FROM batrep_fielded {among} UNION SELECT game FROM batrep_adopted_sides {among})"
+        rows: dict[str, list[Any]] = {}
+        for row in self._journal.read_models.query(_OUTCOMES + games + " ORDER BY g.position", [*warbands] * 2):
+            rows.setdefault(row["game"], []).append(row)
+        found = [
+            (game, outcome)
+            for game, outcome in zip(rows, map(_linked, rows.values()), strict=True)
+            if (outcome.winner or not rows[game][0]["put_away"])
+            and any(side.warband in warbands for side in outcome.sides.values())
+        ]
+        return sorted(found, key=lambda pair: pair[1].played_on)
+
+
+def _linked(rows: list[Any]) -> Outcome:
+    """One game's rows: its outcome, once for each adoption."""
+    outcome = json.loads(rows[0]["outcome"])
+    for row in sorted(rows, key=lambda row: row["warband"] or ""):
+        if side := outcome["sides"].get(row["side"]):
+            members = {figure: figure for figure in json.loads(row["figures"]) if figure in side["figures"]}
+            side.update(warband=row["warband"], members=members)
+    return Outcome.model_validate(outcome)

@@ -1,0 +1,1 @@
+"""Warbands: the figures that a player brings week after week, and what they have done."""

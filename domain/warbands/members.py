@@ -1,0 +1,104 @@
+"""A warband's figure, and how it is copied into a game and out of one."""
+
+import re
+import unicodedata
+from collections.abc import Container
+from typing import Annotated, Any
+
+from anyascii import anyascii
+from pydantic import Field, field_validator
+
+from batrep.domain.fields import Digest, Id, Json, Label, Model, Name, Stats, plain, validated
+from batrep.domain.rulesets import find_ruleset
+from batrep.domain.setup import Epithets, Figure, Pronouns, Size
+from batrep.domain.special_rules import SpecialRule
+
+CODE = "invalid_warband"
+MOST_RULES = 6
+NOTHING = frozenset({"", "-", "–", "—", "?", "n/a", "none"})
+
+
+def tidy(text: str) -> str:
+    """One line, with single spaces and composed accents."""
+    return unicodedata.normalize("NFC", " ".join(re.sub("[\x01-\x1f\x7f\u200b\ufeff]", " ", text).split()))
+
+
+def free_stat(value: Any) -> Any:
+    """A number where the text is no more than one, so that "3" and 3 are the same stat but "3+" and "03" stay."""
+    if not isinstance(value, str):
+        return value
+    text = tidy(value)
+    if not re.fullmatch(r"0|-?[1-9][0-9]{0,8}|-?(0|[1-9][0-9]{0,8})\.[0-9]{0,3}[1-9]", text):
+        return text
+    return float(text) if "." in text else int(text)
+
+
+class Member(Model):
+    """`stats` has a line for each ruleset, by its name. Text is tidied, so that a roster carries it unchanged."""
+
+    id: Id
+    name: Name
+    stats: dict[Label, Stats] = Field(default_factory=dict)
+    base: Size = 1
+    pronouns: Pronouns | None = None
+    epithets: Epithets = ()
+    ranged_weapon: Label | None = None
+    melee_weapon: Label | None = None
+    rules: Annotated[tuple[SpecialRule, ...], Field(max_length=MOST_RULES)] = ()
+    portrait: Digest | None = None
+
+    @field_validator("name", mode="before")
+    @classmethod
+    def _tidy_name(cls, name: Any) -> Any:
+        return tidy(name) if isinstance(name, str) else name
+
+    @field_validator("epithets")
+    @classmethod
+    def _tidy_epithets(cls, epithets: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(filter(None, map(tidy, epithets)))
+
+    @field_validator("ranged_weapon", "melee_weapon")
+    @classmethod
+    def _tidy_weapon(cls, weapon: str | None) -> str | None:
+        return None if weapon is None or tidy(weapon).casefold() in NOTHING else tidy(weapon)
+
+    @field_validator("stats")
+    @classmethod
+    def _tidy_stats(cls, lines: dict[str, Json]) -> dict[str, Json]:
+        tidied = {
+            ruleset: {tidy(name): free_stat(value) for name, value in line.items() if free_stat(value) != ""}
+            for ruleset, line in lines.items()
+        }
+        return {ruleset: line for ruleset, line in tidied.items() if line}
+
+
+_SHARED = set(Member.model_fields) - {"id", "stats"}
+
+
+def read_member(raw: Json) -> Member:
+    member = validated(Member, plain(raw, CODE), CODE)
+    for name, line in member.stats.items():
+        if ruleset := find_ruleset(name):
+            ruleset.check_stats(line, member.name, CODE, ("stats", name))
+    return member
+
+
+def id_for(name: str, taken: Container[str], fallback: str = "figure") -> str:
+    letters = anyascii(name).lower()
+    stem = re.sub("[^a-z0-9]+", "-", letters.replace("'", ""))[:32].strip("-") or fallback
+    found, number = stem, 1
+    while found in taken:
+        number += 1
+        found = f"{stem}-{number}"
+    return found
+
+
+def figure_of(member: Member, ruleset: str) -> Json:
+    """The figure that a game's setup gets: a copy, with only `member` to link it back."""
+    copied = member.model_dump(mode="json", include=_SHARED, exclude_defaults=True)
+    return {"id": member.id, **copied, "stats": dict(member.stats.get(ruleset, {})), "member": member.id}
+
+
+def member_of(figure: Figure, ruleset: str) -> Member:
+    copied = figure.model_dump(mode="json", include=_SHARED)
+    return read_member({**copied, "id": figure.id, "stats": {ruleset: figure.stats}})
