@@ -1,0 +1,168 @@
+"""The controls for each kind of field. templates/web/forms/controls.html draws them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from batrep.domain.entries import PlayEntry
+from batrep.domain.rulesets import ruleset_of
+from batrep.domain.setup_rules import stat_columns
+from batrep.domain.state import State
+from batrep.webapp.forms import typed, wording
+from batrep.webapp.forms.declared import Declared, declared_fields
+from batrep.webapp.forms.options import Option, by_side, distinct_names, figure_options
+from batrep.webapp.forms.reading import keys_under
+from batrep.webapp.forms.typed import Values
+
+Widget = Literal["line", "text", "select", "radios", "ticks", "checkbox", "hidden", "row", "list", "folded"]
+_YES_OR_NO = (Option("yes", "Yes"), Option("no", "No"))
+
+
+@dataclass(frozen=True)
+class Control:
+    """A row, a list or a folded list holds `parts`. `keyboard` is the one that a phone shows."""
+
+    name: str
+    label: str
+    widget: Widget
+    hint: str = ""
+    required: bool = False
+    options: Sequence[Option] = ()
+    blank: str = ""
+    keyboard: str | None = None
+    parts: Sequence["Control"] = ()
+
+    def walk(self) -> Iterator["Control"]:
+        yield self
+        for part in self.parts:
+            yield from part.walk()
+
+
+@dataclass(frozen=True)
+class Drawer:
+    """Draws the fields of one form. What has been filled in is always drawn, even if the game has moved on."""
+
+    state: State
+    do: str
+    model: type[PlayEntry]
+    values: Values
+    legal_only: bool
+    keyboard: str | None
+
+    def control(self, field: Declared) -> Control:
+        label, hint = wording.label_for(self.do, field.name, field.title), wording.hint_for(self.do, field.name)
+        name, required = field.name, field.required
+        match field.holds:
+            case "line" | "text":
+                return Control(name, label, "line" if field.holds == "line" else "text", hint, required)
+            case "whole" | "number":
+                keyboard = "numeric" if field.holds == "whole" else "decimal"
+                return Control(
+                    name,
+                    label,
+                    "line",
+                    hint,
+                    required,
+                    blank=typed.written(None if required else field.default),
+                    keyboard=keyboard,
+                )
+            case "dice":
+                return Control(name, label, "line", hint, required, keyboard=self.keyboard)
+            case "flag" if field.default is False:
+                return Control(name, label, "checkbox", hint)
+            case "flag":
+                blank = "Go by the wounds" if name == "killed" else "Let batrep judge"
+                return Control(name, label, "select", hint, required, _YES_OR_NO, blank)
+            case "choice":
+                options = [Option(text, wording.option_label(text)) for text in map(typed.written, field.options)]
+                return Control(name, label, "radios" if len(options) <= 4 else "select", hint, required, options)
+            case "figure" | "side" | "objective" | "winner":
+                blank = "Choose…" if required else "By the score" if field.holds == "winner" else ""
+                return Control(name, label, "select", hint, required, self._ids(field), blank)
+        widget: Widget = "list" if field.holds in ("held", "guards", "rules") else "row"
+        return Control(name, label, widget, hint, parts=list(self._parts(field)))
+
+    def _ids(self, field: Declared) -> list[Option]:
+        state, chosen = self.state, self.values.get(field.name, "")
+        if field.holds == "figure":
+            options = figure_options(state, self.do, self.model, field.name, self.legal_only)
+            gone = chosen in state.figures and all(option.value != chosen for option in options)
+            return options + by_side(state, [state.figures[chosen]] if gone else [])
+        if field.holds == "objective":
+            names = state.setup.objective_names
+            return _options({key: name for key, name in names.items() if key in state.objectives or key == chosen})
+        others = {"draw": "A draw", "none": "Nobody: it was abandoned"} if field.holds == "winner" else {}
+        return _options(state.setup.side_names | others)
+
+    def _parts(self, field: Declared) -> Iterator[Control]:
+        state, name = self.state, field.name
+        filled = set(keys_under(self.values, name))
+        sides, figures = state.setup.side_names, distinct_names(state.setup)
+        living = {key: label for key, label in figures.items() if state.figures[key].living or key in filled}
+        objectives = {
+            key: label for key, label in state.setup.objective_names.items() if key in state.objectives or key in filled
+        }
+        match field.holds:
+            case "position":
+                yield Control(f"{name}.x", "Across", "line", required=field.required, keyboard="decimal")
+                yield Control(f"{name}.y", "Down", "line", required=field.required, keyboard="decimal")
+            case "side_dice" | "figure_dice" | "side_numbers":
+                # Points may be negative, and a phone's number pad has no minus.
+                keyboard = None if field.holds == "side_numbers" else "numeric"
+                for key, label in (living if field.holds == "figure_dice" else sides).items():
+                    yield Control(f"{name}.{key}", label, "line", keyboard=keyboard)
+            case "held" if objectives:
+                yield Control(name, "", "hidden")
+                for key, label in objectives.items():
+                    yield Control(f"{name}.{key}", _capital(label), "ticks", options=_options(sides))
+            case "guards":
+                for key, label in objectives.items():
+                    ticked = self.values.getlist(f"{name}.{key}")
+                    options = _options({each: figures[each] for each in figures if each in living or each in ticked})
+                    ticks = Control(f"{name}.{key}", f"Guards of {label}", "ticks", options=options)
+                    yield Control(f"{name}-{key}", _capital(label), "folded", parts=[ticks])
+            case "rules":
+                yield from self._once_a_game(name, living)
+            case "rerolls":
+                rules = (rule for figure in state.setup.figures.values() for rule in figure.rules)
+                if filled or any(effect.kind == "reroll" for rule in rules for effect in rule.effects):
+                    for dice in declared_fields(self.model).values():
+                        if dice.holds == "dice":
+                            yield Control(f"{name}.{dice.name}", f"{dice.title}, again", "line", keyboard=self.keyboard)
+            case "stats":
+                yield from self._stats(name, filled)
+
+    def _once_a_game(self, name: str, living: Mapping[str, str]) -> Iterator[Control]:
+        state = self.state
+        alone = state.activation and "target" not in self.model.model_fields
+        for figure, label in living.items():
+            ticked = self.values.getlist(f"{name}.{figure}")
+            if not ticked and alone and state.activation and figure != state.activation.figure:
+                continue
+            options = [
+                Option(rule.name, rule.name + (" (already used)" if spent else ""))
+                for rule in state.setup.figures[figure].rules
+                for spent in [(figure, rule.name) in state.spent_rules]
+                if rule.once and (rule.name in ticked or not (spent and self.legal_only))
+            ]
+            if options:
+                yield Control(f"{name}.{figure}", label, "ticks", options=options)
+
+    def _stats(self, name: str, filled: set[str]) -> Iterator[Control]:
+        declared = ruleset_of(self.state.setup).stats
+        for stat in declared:
+            options = [Option(str(value), wording.option_label(str(value))) for value in stat.values]
+            yield Control(f"{name}.{stat.name}", stat.label, "select", options=options, blank="As it is")
+        if not declared:
+            for column in dict.fromkeys([*dict(stat_columns(self.state.setup)), *sorted(filled)]):
+                yield Control(f"{name}.{column}", column, "line")
+            yield Control(f"{name}-name", "Another stat", "line")
+            yield Control(f"{name}-value", "Its value", "line")
+
+
+def _options(names: Mapping[str, str]) -> list[Option]:
+    return [Option(key, name) for key, name in names.items()]
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]

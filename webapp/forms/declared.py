@@ -1,0 +1,62 @@
+"""What an entry's model says about each of its fields."""
+
+from collections.abc import Iterator
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
+
+from pydantic.fields import FieldInfo
+
+from batrep.domain.entries import PlayEntry
+from batrep.domain.fields import Holds, shown
+from batrep.domain.refusal import Refused
+from batrep.domain.rulesets import ruleset_of
+from batrep.domain.state import State
+
+_UNMARKED = {bool: "flag", int: "whole", float: "number", str: "line"}
+
+
+class Declared(NamedTuple):
+    """`holds` is the field's mark, or "choice" for one of `options`."""
+
+    name: str
+    title: str
+    holds: str
+    required: bool
+    default: Any
+    options: tuple[Any, ...]
+
+
+def model_for(state: State, do: str) -> type[PlayEntry]:
+    model = ruleset_of(state.setup).entries.get(do)
+    if model is None:
+        raise Refused("not_found", f"This game has no form for {shown(do)}.")
+    return model
+
+
+@cache
+def declared_fields(model: type[PlayEntry]) -> dict[str, Declared]:
+    """Every field but `do` and `roll`, which are a form's identity and one of its buttons."""
+    return {name: _declared(name, info) for name, info in model.model_fields.items() if name not in ("do", "roll")}
+
+
+def _declared(name: str, info: FieldInfo) -> Declared:
+    traits = [*_traits(info.annotation), *info.metadata]
+    marks = [trait.kind for trait in traits if isinstance(trait, Holds)]
+    options = get_args(traits[0]) if get_origin(traits[0]) is Literal else ()
+    # The outermost mark comes last: a figure's id is also a line of text.
+    holds = "choice" if options else marks[-1] if marks else _UNMARKED[traits[0]]
+    title = info.title or name.replace("_", " ").capitalize()
+    return Declared(name, title, holds, info.is_required(), info.default, options)
+
+
+def _traits(annotation: Any) -> Iterator[Any]:
+    """The bare type, then its marks."""
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        yield from _traits(arguments[0])
+        yield from arguments[1:]
+    elif origin in (Union, UnionType):
+        yield from _traits(next(each for each in arguments if each is not NoneType))
+    else:
+        yield annotation

@@ -1,0 +1,83 @@
+"""The figures that a form offers, with what a player wants to know when choosing."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from batrep.domain import entries
+from batrep.domain.entries import PlayEntry
+from batrep.domain.questions import ask
+from batrep.domain.refusal import Refused, counted
+from batrep.domain.setup import Setup
+from batrep.domain.standing import may_activate
+from batrep.domain.state import FigureState, State
+from batrep.reports.describe import needed
+
+
+class Option(NamedTuple):
+    value: str
+    label: str
+    group: str = ""
+
+
+def distinct_names(setup: Setup) -> dict[str, str]:
+    """Figures that share a name are numbered: Grunt 1, Grunt 2."""
+    times, seen = Counter(figure.name for figure in setup.figures.values()), Counter[str]()
+    names = {}
+    for figure in setup.figures.values():
+        seen[figure.name] += 1
+        names[figure.id] = f"{figure.name} {seen[figure.name]}" if times[figure.name] > 1 else figure.name
+    return names
+
+
+def by_side(state: State, figures: Iterable[FigureState]) -> list[Option]:
+    names = distinct_names(state.setup)
+    return [Option(figure.id, names[figure.id], state.setup.side_name(figure.side)) for figure in figures]
+
+
+def figure_options(state: State, do: str, model: type[PlayEntry], field: str, legal_only: bool) -> list[Option]:
+    figures = state.figures.values()
+    if issubclass(model, entries.Activate) and field == "figure":
+        due = set(may_activate(state))
+        options = by_side(state, (figure for figure in state.living() if figure.id in due or not legal_only))
+        return [_with_action_dice(state, do, option, option.value in due) for option in options]
+    if issubclass(model, entries.RefereedAttack) and field == "target" and state.activation:
+        own = state.figures[state.activation.figure].side
+        enemies = by_side(state, (figure for figure in state.living() if figure.side != own))
+        return sorted((_as_target(state, do, option) for option in enemies), key=lambda option: option.group)
+    if issubclass(model, entries.Enter):
+        return by_side(state, (figure for figure in figures if figure.status in ("reserve", "left")))
+    if issubclass(model, entries.Adjust) and field == "figure":
+        return by_side(state, (figure for figure in figures if figure.status in ("living", "killed")))
+    anyone = issubclass(model, entries.Note | entries.Roll | entries.Adjust) or (do, field) == ("deed", "target")
+    return by_side(state, figures if anyone else state.living())
+
+
+def _with_action_dice(state: State, do: str, option: Option, due: bool) -> Option:
+    try:
+        wanted = ask(state, {"do": do, "figure": option.value}).wanted
+    except Refused:
+        return option
+    notes = [counted(wanted.count, "die", "dice")] if wanted else []
+    if not due:
+        notes.append("exhausted" if option.value in state.exhausted else "out of turn")
+    return _noted(option, notes)
+
+
+def _as_target(state: State, do: str, option: Option) -> Option:
+    assert state.activation
+    try:
+        wanted, breaches, *_ = ask(state, {"do": do, "target": option.value})
+    except Refused:
+        return option
+    gap = state.gap(state.activation.figure, option.value)
+    notes = [] if gap is None else [f"{gap:g} in"]
+    if any(breach.code in ("out_of_range", "not_touching") for breach in breaches):
+        return _noted(option._replace(group="Out of reach"), notes)
+    if wanted and wanted.check.need:
+        notes.append(f"needs {needed(wanted.check)}")
+    return _noted(option._replace(group="In reach"), notes)
+
+
+def _noted(option: Option, notes: list[str]) -> Option:
+    return option._replace(label=f"{option.label} ({', '.join(notes)})") if notes else option

@@ -1,0 +1,49 @@
+"""What makes a form safe to send twice, or late."""
+
+import hashlib
+import json
+import secrets
+from typing import NamedTuple
+
+from batrep.domain.battle import Battle
+from batrep.reports.describe import describe_entry
+from batrep.webapp.forms import typed
+from batrep.webapp.forms.typed import Values
+
+_CHANGES_SHOWN = 12
+_FLASH_CHARACTERS = 300
+
+
+class Changes(NamedTuple):
+    latest: list[str]
+    earlier: int
+
+
+def form_key() -> str:
+    """Names one showing of a form."""
+    return secrets.token_urlsafe(12)
+
+
+def request_key(values: Values, *more: str) -> str | None:
+    """The same for a form that is sent again, and another if the player goes back and changes it."""
+    if not values.get("key"):
+        return None
+    said = sorted((name, value) for name, value in values.items(multi=True) if name != "csrf_token")
+    return hashlib.sha256(json.dumps([said, more]).encode()).hexdigest()
+
+
+def seen_version(values: Values) -> int:
+    """The version that the form was drawn at. One that does not say has seen nothing."""
+    seen = typed.text(values, "seen")
+    return int(seen) if seen.isascii() and seen.isdigit() and len(seen) < 10 else -1
+
+
+def changes_since(battle: Battle, seen: int) -> Changes:
+    numbers = range(max(seen, 0) + 1, battle.version + 1)
+    latest = numbers[-_CHANGES_SHOWN:]
+    return Changes([describe_entry(battle, number) for number in latest], len(numbers) - len(latest))
+
+
+def brief(message: str) -> str:
+    """A flashed message travels in the cookie, which holds 4 KB with the keys."""
+    return message if len(message) <= _FLASH_CHARACTERS else message[: _FLASH_CHARACTERS - 1] + "…"
