@@ -183,7 +183,8 @@ class _Composer:
         battle, ruleset = self.battle, ruleset_of(self.battle.setup)
         rules = f"Played with the {ruleset.title} rules by {ruleset.credit}. " if ruleset.credit else ""
         yield Text("credit", paragraph(f"{rules}Logged and written up with batrep."))
-        record = f"Made from a{' sealed' if battle.record.sealed else ''} record of {counted(battle.version, 'entry', 'entries')}"
+        entries = counted(battle.version, "entry", "entries")
+        record = f"Made from a{' sealed' if battle.record.sealed else ''} record of {entries}"
         check = [". Check it in ", Span("the audit", href=audit)] if (audit := self.links.to("audit")) else []
         yield Text("credit", paragraph(f"{record}, with the hash ", Span(battle.head, code=True), *check, "."))
 

@@ -9,6 +9,7 @@ from batrep.domain.record_entries import StoryLength
 from batrep.reports.blocks import Document
 
 Paper = Literal["a4", "letter"]
+LENGTHS: dict[StoryLength, str] = {"brief": "Brief", "standard": "Standard", "full": "Blow by blow"}
 
 
 class Report(NamedTuple):

@@ -74,7 +74,8 @@ def score_chart(battle: Battle) -> Drawing | None:
     )
     alt = f"The score after each round. {told}."
     svg = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" role="img" aria-label="{xml_text(alt)}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" role="img" '
+        f'aria-label="{xml_text(alt)}" '
         f'font-family="Fira Sans Condensed, sans-serif" font-size="{_SIZE}" font-weight="500">{"".join(parts)}</svg>'
     )
     return Drawing("score", "The score, round by round", alt, svg, WIDTH, height)

@@ -1,0 +1,29 @@
+"""The rolls of the standing play, as the page and the PDF's appendix show them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from batrep.domain.battle import Step
+from batrep.domain.events import DiceRolled
+from batrep.reports.describe import needed
+from batrep.reports.describe_play import purpose_of
+
+
+class Roll(NamedTuple):
+    """`id` is as in a roll's address: 37.hit."""
+
+    id: str
+    round: int
+    who: str
+    purpose: str
+    needed: str
+    rolled: DiceRolled
+
+
+def rolls_of(step: Step) -> Iterator[Roll]:
+    setup = step.before.setup
+    for rolled in step.all(DiceRolled):
+        check = rolled.check
+        who = setup.figure_name(check.figure) if check.figure else setup.side_name(rolled.side) if rolled.side else ""
+        again = ", rolled again" if rolled.field.endswith("_reroll") and "again" not in check.purpose else ""
+        yield Roll(f"{step.number}.{rolled.field}", step.round, who, purpose_of(check) + again, needed(check), rolled)
