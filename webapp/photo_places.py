@@ -62,6 +62,10 @@ def by_round(battle: Battle) -> dict[int | None, list[Photo]]:
     return dict(sorted(groups.items(), key=lambda group: (group[0] is None, group[0])))
 
 
+def shown_in_public(battle: Battle) -> set[str]:
+    return {name for name, photo in battle.record.photos.items() if not photo.hidden} | battle.setup.portraits
+
+
 def round_choices(battle: Battle) -> list[tuple[str, str]]:
     reached = max([battle.state.round, *(photo.details.round or 0 for photo in battle.record.photos.values())])
     rounds = [(str(number), f"Round {number}") for number in range(1, reached + 1)]

@@ -1,26 +1,31 @@
 """A game's photos: adding, placing, hiding, taking down and serving them."""
 
 import re
+from collections.abc import Sequence
 from datetime import timedelta
+from typing import Any
 
 from flask import Blueprint, Response, abort, flash, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from batrep.domain import limits
-from batrep.domain.battle import Battle
-from batrep.domain.refusal import Refused
+from batrep.domain.refusal import Refused, counted
 from batrep.webapp.access import Visit, game_route
 from batrep.webapp.context import journal
-from batrep.webapp.photo_places import read_place
-from batrep.webapp.photo_uploads import add_photos
+from batrep.webapp.errors import status_of
+from batrep.webapp.images import prepared
+from batrep.webapp.photo_edits import edits_from, entry_choices, fields_of, moment_choices
+from batrep.webapp.photo_places import by_round, read_place, round_choices, shown_in_public
+from batrep.webapp.photo_uploads import Upload, add_photos
 
 blueprint = Blueprint("photos", __name__, url_prefix="/games/<game>/photos")
+_SMALL = 640
 
 
 @blueprint.get("")
 @game_route("read")
 def page(visit: Visit) -> ResponseReturnValue:
-    return render_template("web/photos/page.html")
+    return _gallery(visit)
 
 
 @blueprint.post("")
@@ -35,19 +40,70 @@ def add(visit: Visit) -> ResponseReturnValue:
     uploads = add_photos(visit, files, details, zone)
     if request.accept_mimetypes.best == "application/json":
         return jsonify(photos=[upload._asdict() for upload in uploads])
-    flash("Photos added.", "success")
+    if any(upload.outcome == "refused" for upload in uploads):
+        return _gallery(visit, uploads), 422
+    added = sum(upload.outcome == "added" for upload in uploads)
+    flash(f"{counted(added, 'photo')} added." if added else "That is in the game already.", "success")
+    return redirect(url_for(".page", game=visit.id), 303)
+
+
+@blueprint.post("/edits")
+@game_route("write")
+def edit(visit: Visit) -> ResponseReturnValue:
+    try:
+        visit.submit_all(lambda battle: edits_from(battle, request.form))
+    except Refused as refused:
+        return _gallery(visit, error=refused.message), status_of(refused)
+    flash("Saved.", "success")
+    return redirect(url_for(".page", game=visit.id), 303)
+
+
+@blueprint.get("/<photo>")
+@game_route("read")
+def one(visit: Visit, photo: str) -> ResponseReturnValue:
+    battle = visit.battle
+    if photo not in battle.record.kept_photos:
+        abort(404, "There is no such photo.")
+    known = battle.record.photos.get(photo)
+    places = moment_choices(battle, known) if known else []
+    return _draw("one", visit, name=photo, photo=known, places=places)
+
+
+@blueprint.post("/<photo>/take-down")
+@game_route("host")
+def take_down(visit: Visit, photo: str) -> ResponseReturnValue:
+    visit.submit_all(lambda battle: [] if photo in battle.record.taken_down else [{"do": "take_down", "photo": photo}])
+    flash("The photo has been taken down for good.", "success")
     return redirect(url_for(".page", game=visit.id), 303)
 
 
 @blueprint.get("/<photo>.jpg")
 @game_route("public")
 def file(visit: Visit, photo: str) -> ResponseReturnValue:
-    allowed = _shown(visit.battle) if visit.public else visit.battle.record.kept_photos
-    content = journal().photos.get(visit.id, photo) if photo in allowed else None
+    allowed = photo in journal().games.get(visit.id).record.kept_photos
+    if visit.public:
+        allowed = allowed and photo in shown_in_public(visit.battle)
+    # The address names the bytes, so a browser need only ask whether it may still show them.
+    if allowed and photo in request.if_none_match:
+        return Response(status=304)
+    content = journal().photos.get(visit.id, photo) if allowed else None
     if content is None:
         abort(404, "There is no such photo.")
-    return Response(content, mimetype="image/jpeg")
+    small = request.args.get("size") == "small"
+    response = Response(prepared(content, _SMALL).content if small else content, mimetype="image/jpeg")
+    response.set_etag(photo)
+    return response
 
 
-def _shown(battle: Battle) -> set[str]:
-    return {name for name, photo in battle.record.photos.items() if not photo.hidden} | battle.setup.portraits
+def _gallery(visit: Visit, uploads: Sequence[Upload] = (), error: str | None = None) -> str:
+    battle = journal().games.get(visit.id)
+    others = sorted(battle.record.kept_photos - battle.record.photos.keys())
+    portraits = {figure.portrait: figure.name for figure in battle.setup.figures.values()}
+    shown = {"groups": by_round(battle), "others": others, "portraits": portraits, "places": round_choices(battle)}
+    return _draw("page", visit, uploads=uploads, error=error, **shown)
+
+
+def _draw(template: str, visit: Visit, **context: Any) -> str:
+    battle = journal().games.get(visit.id)
+    saved = {photo.number: fields_of(battle, photo) for photo in battle.record.photos.values()}
+    return render_template(f"web/photos/{template}.html", saved=saved, moments=entry_choices(battle), **context)

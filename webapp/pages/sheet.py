@@ -1,14 +1,83 @@
-"""The sheet page."""
+"""The sheet for typing up a game afterwards."""
 
-from flask import Blueprint, render_template
+from collections.abc import Sequence
+
+from flask import Blueprint, flash, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from batrep.domain.battle import Battle
+from batrep.domain.fields import Json
+from batrep.domain.refusal import Refused
+from batrep.reports.describe import describe_step
 from batrep.webapp.access import Visit, game_route
+from batrep.webapp.context import journal
+from batrep.webapp.errors import status_of
+from batrep.webapp.sheet.draft import ROWS_A_PAGE, Draft, fresh_draft, pages_in, read_draft, rearranged, up_to_date
+from batrep.webapp.sheet.names import labels
+from batrep.webapp.sheet.reading import Fault, Faulty
+from batrep.webapp.sheet.rows import KINDS, Row
+from batrep.webapp.sheet.saving import entries_for
 
 blueprint = Blueprint("sheet", __name__, url_prefix="/games/<game>/sheet")
+_SPARE_ROWS = 5
+_MOVED_ON = "The game has moved on since you began. Its changes are now among your rows: look them over and save again."
 
 
 @blueprint.get("")
 @game_route("write")
 def page(visit: Visit) -> ResponseReturnValue:
-    return render_template("web/base.html")
+    last = pages_in(visit.battle)
+    number = min(last, max(1, request.args.get("page", last, type=int)))
+    return _draw(visit.battle, fresh_draft(visit.battle, number), saved=True)
+
+
+@blueprint.post("")
+@game_route("write")
+def save(visit: Visit) -> ResponseReturnValue:
+    sent = read_draft(visit.battle, request.form)
+    if action := request.form.get("action"):
+        keys, chosen = request.form.getlist("row"), request.form.get("chosen")
+        draft = up_to_date(rearranged(sent, action, keys.index(chosen) if chosen in keys else -1), visit.battle)
+        return _draw(visit.battle, draft)
+
+    def entries(battle: Battle) -> list[Json]:
+        needed = entries_for(up_to_date(sent, battle), battle, battle.as_known_at(sent.seen))
+        if needed and battle.last_change > sent.seen:
+            raise Refused("overtaken", _MOVED_ON)
+        return needed
+
+    try:
+        visit.submit_all(entries)
+    except (Faulty, Refused) as error:
+        battle = journal().games.get(visit.id)
+        faults = error.faults if isinstance(error, Faulty) else [Fault(None, "", error.message)]
+        return _draw(battle, up_to_date(sent, battle), faults), status_of(error) if isinstance(error, Refused) else 422
+    flash("The sheet is saved.", "success")
+    here = url_for(".page", game=visit.id, page=_page_of(visit.battle, sent) if sent.until else None)
+    return jsonify(next=here) if request.accept_mimetypes.best == "application/json" else redirect(here, 303)
+
+
+def _page_of(battle: Battle, draft: Draft) -> int:
+    return round(draft.stretch(battle).start / ROWS_A_PAGE) + 1
+
+
+def _draw(battle: Battle, draft: Draft, faults: Sequence[Fault] = (), saved: bool = False) -> str:
+    start = draft.stretch(battle).start
+    spare = _SPARE_ROWS - next((count for count, row in enumerate(reversed(draft.rows)) if not row.blank), 0)
+    steps = {step.number: step for step in draft.steps(battle)}
+    locked = {row.number: steps[row.number] for row in draft.rows if row.locked and row.number}
+    return render_template(
+        "web/sheet/page.html",
+        setup=battle.setup,
+        draft=draft,
+        rows=[*draft.rows, *[Row()] * spare],
+        opening=battle.play[start - 1].after if start else battle.opening,
+        locked={number: (step.do, describe_step(step)) for number, step in locked.items()},
+        faults=faults,
+        saved=saved,
+        labels=labels(battle.setup),
+        kinds=KINDS,
+        blank=Row(),
+        page=_page_of(battle, draft),
+        pages=pages_in(battle),
+    )

@@ -1,0 +1,1 @@
+"""The sheet for typing up a game afterwards."""

@@ -1,0 +1,74 @@
+// The rows of the sheet: making, moving and numbering them.
+
+const PROMPTS = {
+  deed: "What it did: leapt the gap",
+  note: "Anything that the report should say",
+  leave: "Why: fled",
+  finish: "Why the game ended, if not by the rules",
+};
+let made = 0;
+
+export const allRows = () => [...document.getElementById("rows").children];
+const kindOf = (row) => row.dataset.kind ?? row.querySelector(".kind").value;
+
+export function isBlank(row) {
+  const typed = [...row.querySelectorAll(".figure, .kind, .target, .words, .where")];
+  return !row.matches(".locked") && typed.every((cell) => !cell.value);
+}
+
+function fromTemplate(id, key) {
+  const node = document.getElementById(id).content.firstElementChild.cloneNode(true);
+  for (const named of node.querySelectorAll("[name]")) {
+    if (["row", "chosen"].includes(named.name)) named.value = key;
+    else named.name = named.name.replace("KEY", key);
+  }
+  return node;
+}
+
+export function newRow() {
+  made += 1;
+  return Object.assign(fromTemplate("new-row", `n${made}`), { id: `n${made}` });
+}
+
+/** Goes to the named cell of a row, or else to the first that it shows. */
+export function focusRow(row, cell) {
+  const shown = (control) => control?.checkVisibility({ visibilityProperty: true });
+  const wanted = [cell && row.querySelector(`.${cell}`), ...row.querySelectorAll(".figure, .kind")];
+  const control = wanted.find(shown) ?? row.querySelector("[name=chosen]");
+  control.focus();
+  if (control.matches("input")) control.select();
+}
+
+/** Numbers the rows and rounds, fits each row to its kind, and keeps one empty row at the end. */
+export function tidyRows() {
+  const last = allRows().at(-1);
+  if (!last || !isBlank(last)) document.getElementById("rows").append(newRow());
+  let round = Number(document.getElementById("sheet").dataset.firstRound);
+  let starts = true;
+  const vanished = new Set();
+  allRows().forEach((row, index) => {
+    const kind = kindOf(row);
+    const heading = row.querySelector(".round");
+    heading.hidden = !starts || kind === "finish";
+    heading.textContent = `Round ${round}`;
+    row.querySelector(".position span").textContent = index + 1;
+    row.querySelector(".cells").ariaLabel = `Row ${index + 1}`;
+    starts = kind === "end_round";
+    round += starts;
+    if (row.matches(".locked")) return;
+    row.querySelector("[name=chosen]").tabIndex = -1;
+    row.querySelector(".words").placeholder = PROMPTS[kind] ?? "Any effect: stunned";
+    if (starts) fitRoundEnd(row, vanished);
+  });
+}
+
+// An objective that has vanished is not asked about again, unless this row still says something of it.
+function fitRoundEnd(row, vanished) {
+  if (!row.querySelector(".round-end")) row.querySelector(".cells").append(fromTemplate("new-round-end", row.id));
+  for (const holders of row.querySelectorAll(".holders")) {
+    holders.hidden = vanished.has(holders.dataset.objective) && !holders.querySelector(":checked");
+  }
+  const vanish = row.querySelector(".vanish");
+  for (const option of vanish?.options ?? []) option.disabled = vanished.has(option.value) && !option.selected;
+  if (vanish?.value) vanished.add(vanish.value);
+}
