@@ -178,14 +178,15 @@ class Games:
     def _append(self, game: str, battle: Battle, later: Battle) -> bool:
         if new_photos := later.record.kept_photos - battle.record.kept_photos:
             _require_photos(new_photos, self._photos.held(game))
-        events = later.events[len(battle.events) :]
+        events = _stored(game, later.events[len(battle.events) :])
         try:
-            self._store.append(_stored(game, events))
+            if taken_down := later.record.taken_down - battle.record.taken_down:
+                self._store.write([events, *self._photos.erasing(game, taken_down)])
+            else:
+                self._store.append(events)
         except LostRace:
             return False
         self._remember(game, later)
-        if later.record.taken_down != battle.record.taken_down:
-            self._photos.erase(game, later.record.taken_down)
         return True
 
     def _project(self, battle: Battle | None, stored: Iterable[StoredEvent]) -> Battle | None:

@@ -27,6 +27,8 @@ class Keys:
         self._vault, self._games, self._listings = vault, games, listings
         self.host_key_is_fixed = bool(host_key)
         self._fixed_host_key = host_key
+        # Made now, so that the very first backup has it.
+        self.host()
 
     def host(self) -> str:
         return self._fixed_host_key or self._vault.get_or_make(_HOST_KEY, secrets.token_urlsafe(24))

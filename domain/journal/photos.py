@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 
-from batrep.domain.journal.store import Store
+from batrep.domain.journal.store import Statement, Store
 
 
 class Photos:
@@ -26,7 +26,10 @@ class Photos:
         return {row["hash"] for row in self._store.query("SELECT hash FROM batrep_photos WHERE owner = ?", (owner,))}
 
     def erase(self, owner: str, digests: Iterable[str]) -> None:
+        self._store.write(self.erasing(owner, digests))
+
+    def erasing(self, owner: str, digests: Iterable[str]) -> list[Statement]:
         # SQLite would otherwise leave the bytes in its free pages.
-        overwrite = [] if self._store.postgres else [("PRAGMA secure_delete = ON", ())]
+        overwrite: list[Statement] = [] if self._store.postgres else [("PRAGMA secure_delete = ON", ())]
         delete = "DELETE FROM batrep_photos WHERE owner = ? AND hash = ?"
-        self._store.write([*overwrite, *((delete, (owner, digest)) for digest in digests)])
+        return [*overwrite, *((delete, (owner, digest)) for digest in digests)]

@@ -1,37 +1,72 @@
-"""Turns a PostgreSQL URL into the settings of eventsourcing's own module."""
+"""eventsourcing's PostgreSQL module, set up from a URL."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
-from batrep.domain.journal.store import StoreFailure
+import psycopg
+from eventsourcing.persistence import InterfaceError, OperationalError
+from eventsourcing.postgres import PostgresDatastore, PostgresFactory
+from eventsourcing.utils import Environment
+from psycopg.conninfo import conninfo_to_dict
+
+from batrep.domain.journal.failures import store_failure
+
+WHERE = "The PostgreSQL database"
+_SECONDS_TO_WAIT = 5
+
+
+class _Datastore(PostgresDatastore):
+    @contextmanager
+    def get_connection(self) -> Iterator[Any]:
+        # The library would try ten times: for a minute if the server is down, and once too often if a commit's
+        # answer was lost. Clients resend with their idempotency key instead.
+        try:
+            with super().get_connection() as connection:
+                yield connection
+        except (InterfaceError, OperationalError) as error:
+            raise store_failure(WHERE, error) from error
+
+
+def postgres_factory(url: str, environment: Environment) -> PostgresFactory:
+    # The library insists on these, and has no place for the rest of a URL, such as sslmode.
+    environment.update(
+        dict.fromkeys((f"BATREP_POSTGRES_{name}" for name in ("DBNAME", "HOST", "USER", "PASSWORD")), "")
+    )
+    factory = PostgresFactory(environment)
+    factory.datastore = datastore = _Datastore(
+        *[""] * 5,  # type: ignore[arg-type]
+        connect_timeout=_SECONDS_TO_WAIT,
+        lock_timeout=_SECONDS_TO_WAIT,
+        idle_in_transaction_session_timeout=60,
+        pool_size=2,
+        max_overflow=10,
+        pre_ping=True,
+        originator_id_type="text",
+    )
+    pool: Any = datastore.pool
+    pool.kwargs = {
+        **conninfo_to_dict(url),
+        "row_factory": pool.kwargs["row_factory"],
+        "connect_timeout": _SECONDS_TO_WAIT,
+    }
+    # Left alone, the pool backs off for minutes, long after the database has come back.
+    pool.reconnect_timeout = 1
+    return factory
 
 
 @contextmanager
-def postgres_settings(url: str) -> Iterator[dict[str, str]]:
-    """Holds a lock meanwhile, so that servers which start together do not race to make the tables."""
+def one_server_at_a_time(url: str) -> Iterator[None]:
+    """So that servers which start together do not race to make the tables."""
     try:
-        import psycopg
-    except ImportError:
-        raise StoreFailure('PostgreSQL needs its driver. Install batrep with: pip install ".[postgres]"') from None
-    try:
-        connection = psycopg.connect(url, autocommit=True, connect_timeout=5)
+        connection = psycopg.connect(url, autocommit=True, connect_timeout=_SECONDS_TO_WAIT)
     except psycopg.ProgrammingError:
-        raise StoreFailure("BATREP_DATABASE_URL should look like postgresql://user:password@host/database.") from None
+        # The driver's own message would repeat the URL, password and all.
+        raise store_failure(
+            WHERE, "BATREP_DATABASE_URL should look like postgresql://user:password@host/name"
+        ) from None
     except psycopg.Error as error:
-        cause = str(error).splitlines()[0]
-        raise StoreFailure(f"The PostgreSQL database cannot be reached. Check BATREP_DATABASE_URL ({cause}).") from None
+        raise store_failure(WHERE, str(error).splitlines()[0]) from None
     with connection:
         connection.execute("SELECT pg_advisory_lock(hashtext('batrep'))")
-        info = connection.info
-        yield {
-            "PERSISTENCE_MODULE": "eventsourcing.postgres",
-            "POSTGRES_DBNAME": info.dbname,
-            "POSTGRES_HOST": info.host,
-            "POSTGRES_PORT": str(info.port),
-            "POSTGRES_USER": info.user,
-            "POSTGRES_PASSWORD": info.password or "",
-            "POSTGRES_POOL_SIZE": "2",
-            "POSTGRES_MAX_OVERFLOW": "10",
-            "POSTGRES_CONNECT_TIMEOUT": "2",
-            "POSTGRES_LOCK_TIMEOUT": "1",
-        }
+        yield

@@ -1,22 +1,24 @@
 """The eventsourcing application, on SQLite or PostgreSQL, and the few tables that stand beside its events."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
 from eventsourcing.application import Application
 from eventsourcing.persistence import IntegrityError, Mapper, PersistenceError, StoredEvent, Tracking
+from eventsourcing.sqlite import SQLiteFactory
+from eventsourcing.utils import Environment
 
-from batrep.domain.refusal import Failure
+from batrep.domain.journal.failures import StoreFailure, store_failure
+
+__all__ = ["LostRace", "Statement", "Store", "StoreFailure"]
 
 SQLITE_FILE = "batrep.sqlite"
 Statement = tuple[str, Sequence[Any]]
-
-
-class StoreFailure(Failure):
-    """The store cannot be used just now. Whatever was being written has not been kept."""
 
 
 class LostRace(Exception):
@@ -34,8 +36,19 @@ class _LinesAsTheyAre(Mapper[str]):
 
 
 class _Events(Application[str]):
-    # PostgreSQL's table is named after this.
+    # PostgreSQL's tables are named after this.
     name = "batrep"
+
+    def __init__(self, make_factory: Callable[[Environment], Any], **settings: str) -> None:
+        self._make_factory = make_factory
+        super().__init__(settings)
+
+    def construct_env(self, name: str, env: Any = None) -> Environment:
+        # Not the process's environment, where another program's settings for the library may lie about.
+        return Environment(name, {**env, "ORIGINATOR_ID_TYPE": "text"})
+
+    def construct_factory(self, env: Environment) -> Any:
+        return self._make_factory(env)
 
     def construct_mapper(self) -> Mapper[str]:
         return _LinesAsTheyAre(self.construct_transcoder())
@@ -44,33 +57,34 @@ class _Events(Application[str]):
 class Store:
     def __init__(self, data_folder: Path, database_url: str | None = None) -> None:
         self.postgres = bool(database_url)
-        self.where = "The PostgreSQL database" if self.postgres else f"The store {data_folder / SQLITE_FILE}"
-        with self.guarded():
-            if database_url:
-                from batrep.domain.journal.postgres import postgres_settings
-
-                with postgres_settings(database_url) as settings:
-                    self._open(settings)
-            else:
+        # SQLite has one writer at a time. One that waits inside the library's pool would hold up every reader too.
+        self._writing: AbstractContextManager[Any] = nullcontext() if self.postgres else threading.Lock()
+        if database_url:
+            try:
+                from batrep.domain.journal import postgres
+            except ImportError:
+                raise StoreFailure(
+                    'PostgreSQL needs its driver. Install batrep with: pip install ".[postgres]"'
+                ) from None
+            self.where = postgres.WHERE
+            with self.guarded(), postgres.one_server_at_a_time(database_url):
+                self._open(_Events(partial(postgres.postgres_factory, database_url)))
+        else:
+            file = (data_folder / SQLITE_FILE).resolve()
+            self.where = f"The store {file}"
+            with self.guarded():
                 data_folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-                address = (data_folder / SQLITE_FILE).resolve().as_uri()
-                self._open({"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": address})
+                self._open(_Events(SQLiteFactory, SQLITE_DBNAME=file.as_uri()))
 
-    def _open(self, settings: dict[str, str]) -> None:
-        # Prefixed names win over whatever another eventsourcing program has put in the environment.
-        settings = {**settings, "ORIGINATOR_ID_TYPE": "text", "CREATE_TABLE": "y"}
-        self.events = _Events({f"BATREP_{name}": value for name, value in settings.items()})
-        self._tracking: Any = self.events.factory.tracking_recorder()
-        self._datastore = cast(Any, self._tracking).datastore
-        blob = "BYTEA" if self.postgres else "BLOB"
+    def _open(self, events: _Events) -> None:
+        self.events = events
+        self._tracking: Any = events.factory.tracking_recorder()
+        self._datastore = cast(Any, events.recorder).datastore
+        photos = f"owner TEXT, hash TEXT, content {'BYTEA' if self.postgres else 'BLOB'}, PRIMARY KEY (owner, hash)"
         self.write(
             [
                 ("CREATE TABLE IF NOT EXISTS batrep_settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)", ()),
-                (
-                    "CREATE TABLE IF NOT EXISTS batrep_photos "
-                    f"(owner TEXT, hash TEXT, content {blob}, PRIMARY KEY (owner, hash))",
-                    (),
-                ),
+                (f"CREATE TABLE IF NOT EXISTS batrep_photos ({photos})", ()),
             ]
         )
 
@@ -79,8 +93,9 @@ class Store:
 
     def append(self, events: Sequence[StoredEvent]) -> None:
         """All or nothing, and durable when it returns."""
-        with self.guarded():
-            self.events.save(*cast(Any, events))
+        if events:
+            with self.guarded(), self._writing:
+                self.events.save(*cast(Any, events))
 
     def stream(self, stream: str, after: int | None = None) -> Sequence[StoredEvent]:
         with self.guarded():
@@ -92,13 +107,17 @@ class Store:
             cursor.execute(self._dialect(sql), parameters)
             return list(cursor.fetchall())
 
-    def write(self, statements: Iterable[Statement], tracking: tuple[str, int] | None = None) -> None:
+    def write(self, work: Iterable[Statement | list[StoredEvent]], tracking: tuple[str, int] | None = None) -> None:
         """One transaction. With `tracking` it also moves a follower on, or loses the race to one that is ahead."""
-        with self.guarded(), self._datastore.transaction(commit=True) as cursor:
+        recorder: Any = self.events.recorder
+        with self.guarded(), self._writing, self._datastore.transaction(commit=True) as cursor:
             if tracking:
                 self._tracking._insert_tracking(cursor, Tracking(*tracking))
-            for sql, parameters in statements:
-                cursor.execute(self._dialect(sql), parameters)
+            for piece in work:
+                if isinstance(piece, tuple):
+                    cursor.execute(self._dialect(piece[0]), piece[1])
+                elif piece:
+                    (recorder._insert_stored_events if self.postgres else recorder._insert_events)(cursor, piece)
 
     def position_of(self, follower: str) -> int:
         with self.guarded():
@@ -115,30 +134,7 @@ class Store:
         except IntegrityError:
             raise LostRace from None
         except (PersistenceError, sqlite3.Error, OSError) as error:
-            raise StoreFailure(f"{self.where} {_diagnosis(error)}") from error
+            raise store_failure(self.where, error) from error
 
     def _dialect(self, sql: str) -> str:
         return sql.replace("?", "%s") if self.postgres else sql
-
-
-def _diagnosis(error: Exception) -> str:
-    said = " ".join(str(error).split())
-    for signs, meaning in (
-        (
-            ("disk is full", "No space left", "disk I/O error"),
-            "cannot be written: the disk is full or failing. Make room and try again",
-        ),
-        (("is locked", "lock timeout"), "is locked by another program. Close that program and try again"),
-        (
-            ("malformed", "not a database"),
-            "is damaged. Keep a copy of it, and restore a backup into an empty data folder",
-        ),
-        (
-            ("unable to open", "readonly", "Permission denied", "File exists", "Not a directory"),
-            "cannot be opened for writing. Check the folder and its permissions",
-        ),
-        (("connection", "timeout"), "cannot be reached. Check that it is running, and try again"),
-    ):
-        if any(sign in said for sign in signs):
-            return f"{meaning} ({said})."
-    return f"failed: {said}."
