@@ -22,7 +22,7 @@ _TERRAIN = {
 def drawn(sketch: Sketch, alt: str) -> tuple[str, int, int]:
     canvas = _Canvas(sketch)
     layers = [canvas.ground(), canvas.objectives(), canvas.action(), canvas.tokens(), canvas.names()]
-    key, bottom = legend(sketch, canvas.scale, _MARGIN, WIDTH - _MARGIN, canvas.field.bottom + 4)
+    key, bottom = legend(sketch, canvas.scale, _MARGIN, WIDTH - _MARGIN, canvas.field.bottom + 6)
     height = math.ceil(bottom + 4)
     svg = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" role="img" '
@@ -39,9 +39,9 @@ class _Canvas:
         self.scale = (WIDTH - 2 * _MARGIN) / max(table.width, table.depth)
         width, depth = table.width * self.scale, table.depth * self.scale
         # A very shallow table still leaves room for names above and below it.
-        self.field = Box(2, 2, WIDTH - 2, max(depth, 120) + 2 * _MARGIN - 2)
-        self.table = Box.around((WIDTH / 2, (self.field.bottom + 2) / 2), width, depth)
-        self.labeller = Labeller(self.field)
+        self.field = Box(_MARGIN, _MARGIN, WIDTH - _MARGIN, max(depth, 120) + _MARGIN)
+        self.table = Box.around((WIDTH / 2, (self.field.bottom + _MARGIN) / 2), width, depth)
+        self.labeller = Labeller(Box(_MARGIN + 3, _MARGIN + 2, self.field.right - 3, self.field.bottom - 2))
         self.name_size = 13 if len(sketch.tokens) <= 24 else 11 if len(sketch.tokens) <= 50 else 8
 
     def spot(self, at: Point) -> Point:

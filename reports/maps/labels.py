@@ -80,12 +80,12 @@ class Labeller:
                 if (
                     box.meets(own)
                     or any(box.meets(other, 1) for other in tokens)
-                    or any(box.meets(other, 2) for other in labels)
+                    or any(box.meets(other, 1) for other in labels)
                 ):
                     continue
                 unclear = any(box.meets(other, _NEAR) for other in tokens)
                 leader = _leader(centre, radius, box) if distance > _DISTANCES[0] else None
-                cost = distance + rank * 0.4 + unclear * (8 if leader else 30)
+                cost = distance + rank * 0.4 + unclear * (5 if leader else 45)
                 if best and best[0] <= cost:
                     continue
                 cost += self._ink_under(box) + (_crossings(leader, labels + tokens) * 12 if leader else 0)
@@ -94,7 +94,8 @@ class Labeller:
         if best is None:
             return None
         placed = best[1]
-        self._labels.append(placed.box)
+        # Names side by side need more room than names one over the other, or they read as one.
+        self._labels.append(placed.box._replace(left=placed.box.left - 6, right=placed.box.right + 6))
         self.avoid_line(list(placed.leader or ()), 25)
         return placed
 
