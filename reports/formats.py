@@ -38,4 +38,8 @@ WRITERS: dict[str, Writer] = {
     ".html": Writer("html", "text/html", "one self-contained page"),
     ".pdf": Writer("pdf", "application/pdf", "a magazine article"),
     ".json": Writer("story_file", "application/json", "the story"),
+    ".md": Writer("posts.markdown", "text/markdown", "Markdown with front matter"),
+    ".bbcode": Writer("posts.bbcode", "text/plain", "BBCode for a forum"),
+    ".zip": Writer("posts.bundle", "application/zip", "a blog bundle with pictures"),
+    ".png": Writer("cards", "image/png", "a square share card"),
 }

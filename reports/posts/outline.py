@@ -1,0 +1,164 @@
+"""A document brought down to what any blog or forum can show: headings, passages, tables and pictures."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from batrep.domain.refusal import Failure
+from batrep.reports.blocks import Block, Document, Drawing, Facts, Force, Member, Photo, Spotlight, Text
+from batrep.reports.prose import Line, Passage, Span, paragraph
+
+_TEASER = 280
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
+
+
+class Heading(NamedTuple):
+    level: int
+    text: str
+
+
+class Table(NamedTuple):
+    header: tuple[str, ...]
+    rows: tuple[tuple[Line, ...], ...]
+
+
+class Picture(NamedTuple):
+    """`name` stays the same as the report grows, where `number` may not. `content` draws or fetches the bytes."""
+
+    number: int
+    name: str
+    caption: str
+    alt: str
+    content: Callable[[], bytes]
+
+    @property
+    def file(self) -> str:
+        return f"{self.number:02}-{self.name}"
+
+    @property
+    def place(self) -> str:
+        """What stands in for it where a text cannot carry pictures."""
+        return f"Picture {self.number} goes here: {self.file}"
+
+    @property
+    def media_type(self) -> str:
+        return "image/png" if self.name.endswith(".png") else "image/jpeg"
+
+
+Part = Heading | Passage | Table | Picture
+
+
+class Outline(NamedTuple):
+    """`hosted` is the address that the pictures stand under, if the public can see these very ones."""
+
+    title: str
+    parts: tuple[Part, ...]
+    hosted: str | None
+
+    @property
+    def pictures(self) -> list[Picture]:
+        return [part for part in self.parts if isinstance(part, Picture)]
+
+
+def outline(document: Document) -> Outline:
+    parts = [*_lead(document)]
+    for section in document.sections:
+        parts.append(Heading(2, section.heading))
+        for block in section.blocks:
+            if isinstance(block, Drawing) and block.caption == section.heading:
+                block = block._replace(caption="")
+            parts += _parts(block, document)
+    numbers = iter(range(1, len(parts) + 1))
+    links = document.links
+    return Outline(
+        one_line(document.title),
+        tuple(part._replace(number=next(numbers)) if isinstance(part, Picture) else part for part in parts),
+        links.to("pictures") if links.up_to == document.version else None,
+    )
+
+
+def teaser(document: Document) -> str:
+    """The report's opening words, for a list of posts or a link's preview."""
+    texts = (block for block in document.blocks() if isinstance(block, Text) and block.kind != "credit")
+    openings = (passage.text for text in texts for passage in text.passages if passage.style != "heading")
+    opening = one_line(next(openings, document.summary))
+    if len(opening) <= _TEASER:
+        return opening
+    sentences = re.match(rf".{{{_TEASER // 3},}}[.!?]”?(?= )", opening[:_TEASER])
+    return sentences[0] if sentences else opening[:_TEASER].rsplit(" ", 1)[0].rstrip(",;:") + "…"
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("", text)
+
+
+def one_line(text: str) -> str:
+    return re.sub(r"[^\S\xa0]+", " ", printable(text)).strip()
+
+
+def _lead(document: Document) -> Iterator[Part]:
+    sides = [
+        f"{score.name}{f' ({score.player})' if score.player else ''}{f' {score.points}' if document.scored else ''}"
+        for score in document.scores
+    ]
+    yield from paragraph(
+        Span(document.kicker, italic=True), "\n", Span(f"{document.summary}.", bold=True), "\n", " · ".join(sides)
+    )
+    if document.cover:
+        yield from _parts(document.cover, document)
+
+
+def _parts(block: Block, document: Document) -> Iterator[Part]:
+    match block:
+        case Text():
+            for passage in block.passages:
+                yield Heading(3, passage.text) if passage.style == "heading" else passage
+            for mark in block.marks:
+                yield from paragraph(Span(f"{mark.text}.", italic=True, href=mark.href))
+        case Drawing():
+            yield Picture(0, f"{block.name}.png", one_line(block.caption), one_line(block.alt), partial(_png, block))
+        case Photo():
+            content = partial(_photo, document, block.id)
+            yield Picture(0, f"photo-{block.id[:8]}.jpg", one_line(block.caption), one_line(block.alt), content)
+        case Facts():
+            yield Passage("bullets", tuple(_labelled(label, value) for label, value in block.items))
+        case Force():
+            yield from _force(block)
+        case Spotlight():
+            yield Heading(3, f"Figure of the match: {block.name}")
+            if block.portrait:
+                yield from _parts(block.portrait, document)
+            yield from paragraph(block.text)
+
+
+def _force(force: Force) -> Iterator[Part]:
+    yield Heading(3, f"{force.name}, played by {force.player}" if force.player else force.name)
+    yield Table(("Figure", *force.columns, "Kills", "Fate"), tuple(map(_row, force.members)))
+    rules = tuple(
+        _labelled(f"{name} ({member.name})", effect) for member in force.members for name, effect in member.rules
+    )
+    if rules:
+        yield Passage("bullets", rules)
+
+
+def _row(member: Member) -> tuple[Line, ...]:
+    about = (Span(" "), Span(f"({one_line(member.about)})", italic=True)) if member.about else ()
+    cells = (*member.stats, str(member.kills), member.fate)
+    return (Span(one_line(member.name), bold=True), *about), *((Span(one_line(cell)),) for cell in cells)
+
+
+def _labelled(label: str, value: str) -> Line:
+    return (Span(f"{label}:", bold=True), Span(f" {value}")) if value else (Span(label, bold=True),)
+
+
+def _png(drawing: Drawing) -> bytes:
+    from batrep.reports.raster import svg_to_png
+
+    return svg_to_png(drawing.svg)
+
+
+def _photo(document: Document, name: str) -> bytes:
+    if (content := document.photo(name)) is None:
+        raise Failure("A photo was taken down while the report was being made. Try again.")
+    return content

@@ -1,0 +1,75 @@
+"""The page from which a game is published and exported, and the blog's settings."""
+
+from flask import Blueprint, current_app, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from batrep.domain import limits
+from batrep.domain.battle import Battle
+from batrep.domain.refusal import Refused
+from batrep.reports import cards
+from batrep.reports.links import is_public
+from batrep.reports.posts.outline import one_line
+from batrep.webapp.access import Visit, game_finished, game_route, host_route
+from batrep.webapp.blog_posts import pin, publish_if_wanted
+from batrep.webapp.context import full_url, journal, settings
+from batrep.webapp.pictures import report_of
+from batrep.webapp.wordpress.status import status_of
+
+blueprint = Blueprint("publishing", __name__)
+
+
+@blueprint.get("/games/<game>/publish")
+@game_route("read")
+def page(visit: Visit) -> ResponseReturnValue:
+    published = visit.listing.published
+    return render_template(
+        "web/publishing/page.html",
+        address=published and full_url(url_for("blog.post", slug=published.slug)),
+        on_the_internet=is_public(settings().base_url),
+        rounds=cards.rounds(report_of(visit).document),
+        wordpress=status_of(journal(), visit.id) if visit.host else None,
+    )
+
+
+@blueprint.post("/games/<game>/publish")
+@game_route("host")
+def publish(visit: Visit) -> ResponseReturnValue:
+    """Pins the version that the host was looking at, not whatever a player has added since."""
+    version = request.form.get("version", visit.battle.version, type=int)
+    if not 0 <= version <= visit.battle.version:
+        raise Refused("invalid_entry", "This game has no such version. Reload the page and try again.")
+    pin(journal(), visit.id, visit.battle.as_known_at(version))
+    flash("The post is updated." if visit.listing.published else "The game is on your blog.", "success")
+    return redirect(url_for(".page", game=visit.id), 303)
+
+
+@blueprint.post("/games/<game>/unpublish")
+@game_route("host")
+def take_back(visit: Visit) -> ResponseReturnValue:
+    journal().blog.take_back(visit.id)
+    flash("The game is off your blog. If you publish it again, it will have the same address.", "success")
+    return redirect(url_for(".page", game=visit.id), 303)
+
+
+@blueprint.route("/settings/blog", methods=["GET", "POST"])
+@host_route()
+def blog_settings() -> ResponseReturnValue:
+    blog, error = journal().blog, None
+    name, automatic = blog.name, blog.publishes_finished_games
+    if request.method == "POST":
+        name, automatic = one_line(request.form.get("name", "")), "automatic" in request.form
+        if len(name) <= limits.NAME_CHARACTERS:
+            blog.configure(name, automatic)
+            flash("The blog’s settings are saved.", "success")
+            return redirect(url_for(".blog_settings"), 303)
+        error = f"A name may have at most {limits.NAME_CHARACTERS} characters."
+    html = render_template("web/publishing/settings.html", name=name, automatic=automatic, error=error)
+    return html, 422 if error else 200
+
+
+@game_finished.connect
+def _publish_finished(game: str, battle: Battle) -> None:
+    try:
+        publish_if_wanted(journal(), game, battle)
+    except Exception:  # The entry is already stored, and its answer must say so whatever goes wrong here.
+        current_app.logger.exception("Game %s has finished, but could not be published.", game)
