@@ -9,6 +9,7 @@ from batrep.domain.referee import DiceWanted
 from batrep.domain.scene import Scene
 from batrep.domain.state import State
 from batrep.reports.describe import describe_check, needed
+from batrep.webapp.forms.options import distinct_names
 
 _FLIPPED = {"touching": "Base contact", "engaged": "Touches an ally", "closest": "Closest enemy"}
 
@@ -25,9 +26,10 @@ def question_json(state: State, entry: Json, after: str | None = None) -> Json:
 
 
 def _roll(state: State, wanted: DiceWanted) -> Json:
-    check, names = wanted.check, state.setup.side_names
+    check, sides = wanted.check, state.setup.side_names
     # A side and a figure may share an id, so it takes the whole roll to tell which its owners are.
-    of_sides = set(wanted.owners) == set(names)
+    of_sides = set(wanted.owners) == set(sides)
+    names = sides if of_sides or not wanted.owners else distinct_names(state.setup)
     return {
         "field": check.field,
         "purpose": check.purpose,
@@ -43,8 +45,8 @@ def _roll(state: State, wanted: DiceWanted) -> Json:
         "owners": [
             {
                 "id": owner,
-                "name": names[owner] if of_sides else state.name(owner),
-                "side": list(names).index(owner if of_sides else state.setup.side_of[owner]),
+                "name": names[owner],
+                "side": list(sides).index(owner if of_sides else state.setup.side_of[owner]),
             }
             for owner in wanted.owners
         ],

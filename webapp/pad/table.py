@@ -3,13 +3,14 @@
 from batrep.domain import scenarios
 from batrep.domain.battle import Battle
 from batrep.domain.events import FigureMoved
-from batrep.domain.fields import Json
+from batrep.domain.fields import Json, Point
 from batrep.domain.questions import ask, legal_entries, redoable, undoable, weapon_reach
 from batrep.domain.ruleset import Rules
 from batrep.domain.rulesets import ruleset_of
 from batrep.domain.standing import may_activate, rules_in_force
 from batrep.domain.state import Activation, FigureState, State
 from batrep.reports.describe import describe_entry
+from batrep.webapp.forms.options import distinct_names
 from batrep.webapp.pad.asking import question_json
 
 # Questions sent ahead, so that the dice are there the moment that a figure is tapped.
@@ -27,6 +28,8 @@ def table_json(battle: Battle) -> Json:
         "undo": undoable(battle),
         "redo": redoable(battle),
         "round": state.round,
+        "in_round": battle.play[-1].number if battle.play and battle.play[-1].round == state.round else None,
+        "trail": _trail(battle),
         "status": status(state),
         "finished": state.finished,
         "sealed": battle.record.sealed is not None,
@@ -85,16 +88,17 @@ def killed_word(state: State) -> str:
 def figures_json(state: State) -> list[Json]:
     setup, ruleset = state.setup, ruleset_of(state.setup)
     sides, tiring = list(setup.side_names), rules_in_force(state) is not None
+    names = distinct_names(setup)
     labels = {stat.name: stat.label for stat in ruleset.stats} or {name: name for name in setup.stat_order}
 
     def stat_line(figure: FigureState) -> str:
-        names = dict.fromkeys((*labels, *figure.stats))
-        return " · ".join(f"{labels.get(name, name)} {figure.stats[name]}" for name in names if name in figure.stats)
+        stats = [name for name in dict.fromkeys((*labels, *figure.stats)) if name in figure.stats]
+        return " · ".join(f"{labels.get(name, name)} {figure.stats[name]}" for name in stats)
 
     return [
         {
             "id": figure.id,
-            "name": state.name(figure.id),
+            "name": names[figure.id],
             "side": sides.index(figure.side),
             "at": figure.at if figure.living else None,
             "base": setup.figures[figure.id].base,
@@ -121,6 +125,12 @@ def _changes(battle: Battle) -> list[Json]:
         for each in latest
         if each.do not in ("note", "mix", "photo")
     ]
+
+
+def _trail(battle: Battle) -> list[tuple[Point, Point]]:
+    """The latest moves, so that a glance at the map shows what has just happened."""
+    moves = (move for step in battle.play[-3:] for move in step.all(FigureMoved) if move.how != "fix")
+    return [(move.start, move.to) for move in moves if move.start and move.to]
 
 
 def _order(state: State) -> list[Json]:

@@ -6,7 +6,7 @@ from flask import Blueprint, jsonify, redirect, render_template, request, url_fo
 from flask.typing import ResponseReturnValue
 
 from batrep.domain.fields import plain, validated
-from batrep.domain.refusal import Refused
+from batrep.domain.text_files import parsed_json
 from batrep.webapp.access import Visit, game_route
 from batrep.webapp.pad.screen import screen_json
 from batrep.webapp.pad.sending import Sent, Unfinished, log_or_ask
@@ -48,10 +48,7 @@ def forms(visit: Visit) -> ResponseReturnValue:
 @blueprint.post("/play/pad")
 @game_route("write")
 def send(visit: Visit) -> ResponseReturnValue:
-    try:
-        body = request.get_json()
-    except RecursionError:
-        raise Refused("bad_request", "That JSON is nested too deeply.") from None
+    body = parsed_json(request.get_data(), "bad_request", "The request")
     try:
         battle = log_or_ask(visit, validated(Sent, plain(body, "bad_request"), "bad_request"))
     except Unfinished as unfinished:

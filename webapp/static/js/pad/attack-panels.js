@@ -1,0 +1,66 @@
+// An attack: its facts, which the map fills in and a tap flips, or in highlights just its result.
+
+import { counted, el, inches, tap, toggle } from "./dom.js";
+import { inside } from "./geometry.js";
+import { actor, chargeTo, hasDice } from "./turn.js";
+
+const WAYS = [["Shot", { kind: "ranged" }], ["Melee", { kind: "melee" }], ["Charge", { kind: "melee", charge: true }]];
+
+export function factChips(session) {
+  const { entry, question } = session.current;
+  if (!question?.facts) return null;
+  const { cover, flags, range } = question.facts;
+  const target = session.figure(entry.target);
+  const ground = target.at && session.screen.table.terrain.find((piece) => piece.cover !== "none" && inside(target.at, piece.outline));
+  const fact = (label, on, fields, suggested) => toggle(`.pad-fact.${suggested ? "suggested" : ""}`, { type: "fact", fields }, on, label);
+  const coverChip = (kind, label) => fact(label, cover === kind, { cover: cover === kind ? null : kind }, ground?.cover === kind);
+  const stated = entry.inches != null;
+  return [
+    el(
+      ".pad-facts",
+      { role: "group", "aria-label": "The facts of this attack" },
+      cover && [coverChip("soft", "Soft cover"), coverChip("hard", "Hard cover")],
+      flags.map(({ name, label, value }) => fact(label, value, { [name]: !value })),
+      range && (stated || !range.within) && fact("In range", range.within, { inches: stated ? null : range.reach }),
+    ),
+    cover === "none" && ground && el("p.hint", {}, `${target.name} is in ${ground.name ?? "terrain"}: ${ground.cover} cover?`),
+  ];
+}
+
+/** The other way to attack this target, until a die is down. */
+export function otherAttack(session) {
+  const { current: draft, screen } = session;
+  const id = draft.entry.target;
+  if (hasDice(draft) || draft.settled) return null;
+  const charges = chargeTo(session, session.figure(id));
+  const [kind, label] = draft.entry.do === "shoot" ? ["melee", "Melee"] : ["shoot", "Shoot"];
+  if (charges) return tap(".pad-small", { type: "charge", id }, "Charge");
+  return screen.legal.includes(kind) && tap(".pad-small", { type: "target", id, kind }, `${label} instead`);
+}
+
+export function attackHint(session) {
+  const { entry, question } = session.current;
+  const range = question?.facts?.range;
+  const away = gapText(range, entry);
+  return `${entry.do === "shoot" ? "Shot" : "Melee"}${away}`;
+}
+
+const gapText = (range, entry) => (range && entry.inches == null ? ` at ${inches(range.inches)}, ${range.within ? "in" : "out of"} range` : "");
+
+export function resultPanel(session) {
+  const { entry } = session.current;
+  const [attacker, target] = [actor(session), session.figure(entry.target)];
+  const results = [["missed", "Missed"], ["saved", "Saved"], ["wounded", entry.wounds > 1 ? counted(entry.wounds, "wound") : "Wounded"], ["killed", session.screen.killed_word]];
+  const row = ([way, fields]) => [
+    el("span.eyebrow", { "aria-hidden": "true" }, way),
+    results.map(([result, label]) => tap(`.${result}`, { type: "finish", fields: { ...fields, result } }, label, { "aria-label": `${way}: ${label}` })),
+  ];
+  const extras = [entry.effect, entry.where, entry.wounds > 1 && counted(entry.wounds, "wound")].filter(Boolean).join(" · ");
+  return {
+    figure: attacker,
+    title: `${attacker.name} → ${target.name}`,
+    hint: extras || "What happened?",
+    body: el("button.quiet", { type: "button", "data-open": "extras" }, "Add an effect, a place or more wounds"),
+    foot: el(".pad-results", {}, WAYS.map(row)),
+  };
+}

@@ -1,0 +1,119 @@
+// Picking a figure, what it does with its activation, and its target.
+
+import { faces, needLine, offers, rollButton } from "./dice-panel.js";
+import { counted, el, inches, marker, tap, toggle, token } from "./dom.js";
+import { gap, moveLength, touching } from "./geometry.js";
+import { actor, enemiesOf, pickable, reach, showsMap } from "./turn.js";
+
+const MOST_LENGTHS = 16;
+
+export function figureButton(figure, input, note) {
+  const wounds = figure.wounds > 0 && el("span.pad-wounds", { role: "img", "aria-label": counted(figure.wounds, "wound") }, String(figure.wounds));
+  return tap(`.pad-figure.side-${figure.side % 4}`, input, [token(figure), el("span.pad-name", {}, figure.name, note && el("small", {}, ` ${note}`)), wounds], { "data-figure": figure.id });
+}
+
+/** A grid for each side. */
+export function bySide(session, figures, buttonFor, crowded = false) {
+  const sides = session.screen.sides.map((side, index) => [side, figures.filter((figure) => figure.side === index)]).filter(([, own]) => own.length);
+  return sides.map(([side, own]) => el(`.pad-figures.${crowded ? "crowded" : ""}`, { role: "group", "aria-label": side.name }, own.map(buttonFor)));
+}
+
+export function initiativeOrder(session) {
+  const item = ({ figure: id, total }) => el("li", {}, el("strong", {}, String(total)), " ", marker(session.figure(id).side), " ", el("span", {}, session.figure(id).name));
+  return session.screen.order.length > 0 && el("ol.pad-order", { "aria-label": "Order of initiative", tabindex: 0 }, session.screen.order.map(item));
+}
+
+export function pickPanel(session) {
+  const { screen, mode } = session;
+  const figures = pickable(session);
+  const last = screen.round_end.last ? "End last round" : "End round";
+  const playedOut = mode === "dice" && !figures.length;
+  const endRound = screen.legal.includes("end_round") && tap(playedOut ? ".primary.large.block" : "", { type: "endRound" }, last);
+  const how = showsMap(session) ? "Tap a figure, here or on the map." : "Tap a figure.";
+  return {
+    title: mode === "dice" ? screen.status : "Who attacks?",
+    hint: !playedOut && (mode === "dice" && endRound ? "Last call: they may go once more, or not." : how),
+    action: !playedOut && endRound,
+    body: [bySide(session, figures, (figure) => figureButton(figure, { type: "figure", id: figure.id }), figures.length > 12 && showsMap(session)), initiativeOrder(session)],
+    foot: playedOut && endRound,
+  };
+}
+
+function targets(session, attacker, range) {
+  const measured = session.mode === "dice";
+  const away = (enemy) => (measured ? gap(attacker, enemy) : null);
+  const note = (enemy) => away(enemy) != null && (touching(attacker, enemy) ? "touching" : `${inches(away(enemy))}${range && away(enemy) > range ? ", too far" : ""}`);
+  const enemies = enemiesOf(session, attacker).sort((a, b) => (away(a) ?? 1e9) - (away(b) ?? 1e9));
+  return bySide(session, enemies, (enemy) => figureButton(enemy, { type: "target", id: enemy.id }, note(enemy)));
+}
+
+/** With no map, a move is only a length. */
+function lengths(session) {
+  const { move, dash, use } = reach(session);
+  const scale = session.screen.table.move_scale;
+  const step = scale * Math.ceil(move / scale / MOST_LENGTHS || 1);
+  const options = Array.from({ length: Math.ceil(move / step - 1e-9) }, (_, index) => Math.min(move, Math.round((index + 1) * step * 1e6) / 1e6));
+  const option = (kind, length, label) => tap(kind === "dash" ? ".wide" : "", { type: "log", entry: { do: kind, inches: length, ...use } }, label, { "aria-label": `${kind} ${length} inches` });
+  const choices = [...options.map((length) => option("move", length, inches(length))), dash > move && option("dash", dash, `Dash ${inches(dash)}`)];
+  return (move > 0 || dash > 0) && [el("h3.eyebrow", {}, "Move"), el(".pad-choices.lengths", {}, choices)];
+}
+
+export function actionPanel(session) {
+  const { screen: { active, legal }, current: draft } = session;
+  const [mover, { move, dash }, roll] = [actor(session), reach(session), draft.question.roll];
+  const onMap = showsMap(session) && mover.at;
+  const attacks = legal.includes("shoot") || legal.includes("melee");
+  const boost = ({ name, inches: extra }) => toggle(".pad-fact", { type: "boost", name }, draft.boosts?.includes(name), [el("strong", {}, name), el("span", {}, `+${inches(extra)}, once a game`)]);
+  const moves = move > 0 || dash > 0;
+  const hint = moves ? `${onMap ? "Tap the table to move" : "Move"}${attacks ? ", or pick a target" : ""}.` : attacks ? "Pick a target, or end here." : "Nothing more to do.";
+  return {
+    figure: mover,
+    title: mover.name,
+    hint,
+    action: el("span.pad-actions", {}, el("strong", {}, String(active.actions_left)), active.actions_left === 1 ? " action" : " actions"),
+    body: [
+      active.boosts.length > 0 && el(".pad-facts", {}, active.boosts.map(boost)),
+      offers(session, draft.question),
+      !onMap && lengths(session),
+      attacks && [!onMap && el("h3.eyebrow", {}, "Attack"), targets(session, mover, active.range)],
+    ],
+    foot: roll
+      ? [el(".pad-tray", {}, needLine(roll, "End with "), rollButton(session, roll)), faces(roll.die)]
+      : tap(".primary.large.block", { type: "done" }, active.last_call ? "End activation: last of the round" : "End activation"),
+  };
+}
+
+export function targetPanel(session) {
+  const attacker = actor(session);
+  return {
+    figure: attacker,
+    title: `${attacker.name} attacks…`,
+    hint: showsMap(session) ? "Pick the target, or tap the table to move." : "Pick the target.",
+    body: targets(session, attacker),
+    foot: el("button", { type: "button", "data-open": "card", "data-id": attacker.id }, "Something else: a deed, a wound, leaving"),
+  };
+}
+
+export function farPanel(session) {
+  const [mover, { entry, held }] = [actor(session), session.current];
+  const length = inches(moveLength(mover.at, entry.to));
+  return {
+    figure: mover,
+    title: held ? `${length} is too far` : `${mover.name} cannot move further`,
+    hint: "Tap somewhere else, or choose.",
+    foot: [
+      held && tap(".primary.large.block", { type: "finish", fields: { to: held } }, `Stop at ${inches(moveLength(mover.at, held))}`),
+      tap(".block", { type: "insist" }, `Record ${length} anyway`),
+    ],
+  };
+}
+
+export function placePanel(session) {
+  const mover = actor(session);
+  return {
+    figure: mover,
+    title: `Where is ${mover.name}?`,
+    hint: "Tap the table. It costs no actions.",
+    foot: session.current.entry.do === "enter" && tap(".block", { type: "finish" }, "Enter without a place on the map"),
+  };
+}

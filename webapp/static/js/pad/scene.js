@@ -1,0 +1,52 @@
+// What the map shows, and which part of the table it looks at.
+
+import { inches } from "./dom.js";
+import { gap, moveLength } from "./geometry.js";
+import { actor, isAttack, isChoosingAction, pickable, reach } from "./turn.js";
+
+const LEAST_INCHES_AROUND = 6;
+
+function rings(session, mover) {
+  if (!session.mayPlay || !mover?.at || !session.screen.active) return [];
+  const { move, dash } = reach(session);
+  const { range } = session.screen.active;
+  const moving = isChoosingAction(session) || session.current.step === "far";
+  return [
+    moving && move > 0 && { kind: "move", radius: move, label: `move ${inches(move)}` },
+    moving && dash > move && { kind: "dash", radius: dash, label: `dash ${inches(dash)}` },
+    range && { kind: "range", radius: range + mover.base / 2, label: `range ${inches(range)}` },
+  ].filter(Boolean).map((ring) => ({ ...ring, at: mover.at }));
+}
+
+function lines(draft, mover, target) {
+  if (!mover?.at) return [];
+  if (target?.at) return [{ kind: "attack", points: [mover.at, target.at], label: gap(mover, target) > 2 && inches(gap(mover, target)) }];
+  return draft?.entry.to ? [{ kind: "move", points: [mover.at, draft.entry.to], label: inches(moveLength(mover.at, draft.entry.to)) }] : [];
+}
+
+export function sceneOf(session) {
+  const { screen, current: draft } = session;
+  const [mover, target] = [actor(session), isAttack(draft) && draft.entry.target ? session.figure(draft.entry.target) : null];
+  const due = new Set(session.mode === "dice" && !mover ? pickable(session) : []);
+  return {
+    table: screen.table,
+    radius: screen.radius,
+    figures: screen.figures.map((figure) => ({ ...figure, active: figure === mover, target: figure === target, marked: due.has(figure) })),
+    objectives: screen.objectives.map((spot) => ({ ...spot, marked: draft?.entry.vanish === spot.id })),
+    rings: rings(session, mover),
+    lines: [...screen.trail.map((points) => ({ kind: "trail", points })), ...lines(draft, mover, target)],
+  };
+}
+
+const around = ([x, y], length) => [[x - length, y - length], [x + length, y + length]];
+
+/** The points to frame. The map moves only when `key` changes, so a player's own zoom lasts as long as the question. */
+export function viewOf(session) {
+  const { screen, current: draft } = session;
+  const mover = actor(session);
+  if (!session.mayPlay || !screen.active || !mover?.at || draft.step === "place") return { key: `table ${screen.round} ${session.mode === "dice" && screen.last_change}`, points: [] };
+  const target = isAttack(draft) && session.figure(draft.entry.target);
+  if (target?.at) return { key: `attack ${target.id}`, points: [...around(mover.at, 4), ...around(target.at, 4)] };
+  const { move, dash } = reach(session);
+  return { key: `act ${mover.id} ${draft.boosts ?? ""}`, points: around(mover.at, Math.max(LEAST_INCHES_AROUND, move + 1.5, dash + 1.5)) };
+}

@@ -1,0 +1,46 @@
+// What the pad can offer at this moment, read from the session.
+
+import { contact, moveLength, touching } from "./geometry.js";
+
+export const living = (session) => session.screen.figures.filter((figure) => figure.status === "living");
+
+export const enemiesOf = (session, figure) => living(session).filter((other) => other.side !== figure.side);
+
+export const hasMap = ({ screen }) => screen.figures.some((figure) => figure.at) || screen.objectives.some((spot) => spot.at);
+
+export const showsMap = (session) => session.current?.step === "place" || (hasMap(session) && !session.memory.get("listOnly"));
+
+export const isAttack = (draft) => ["shoot", "melee", "attack"].includes(draft?.entry.do);
+
+export const hasDice = (draft) => Boolean(draft?.faces.length || draft?.rolled.length);
+
+/** Whether a figure is active and nothing has been picked for it to do. */
+export const isChoosingAction = ({ current }) => Boolean(current?.entry.do === "end_activation" && !hasDice(current) && !current.refused);
+
+/** Who is acting: the draft's figure, or else the active one. */
+export function actor(session) {
+  const id = session.current?.entry.figure ?? session.screen.active?.figure;
+  return id == null ? null : session.figure(id);
+}
+
+/** The figures that can be picked to act now. */
+export function pickable(session) {
+  if (session.screen.finished) return [];
+  return session.mode === "dice" ? session.screen.may_activate.map((id) => session.figure(id)) : living(session);
+}
+
+/** How far the active figure may move and dash, with the once-a-game rules that have been switched on. */
+export function reach(session) {
+  const { figure, move, dash, boosts } = session.screen.active;
+  const names = session.current?.boosts ?? [];
+  const extra = boosts.filter((boost) => names.includes(boost.name)).reduce((sum, boost) => sum + boost.inches, 0);
+  return { move: move + extra, dash: dash && dash + extra, use: names.length ? { use: { [figure]: names } } : {} };
+}
+
+/** Where the active figure would stand after charging this target, if it can. */
+export function chargeTo(session, target) {
+  const mover = actor(session);
+  if (!session.screen.active || !mover.at || !target.at || touching(mover, target) || !session.screen.legal.includes("melee")) return null;
+  const to = contact(mover, target);
+  return moveLength(mover.at, to) <= reach(session).move ? to : null;
+}
