@@ -14,8 +14,8 @@ from batrep.reports.blocks import Block, Document, Drawing, Facts, Mark, Photo, 
 from batrep.reports.describe import OUTCOMES, contested_thing
 from batrep.reports.forces import forces
 from batrep.reports.links import NO_LINKS, Links
-from batrep.reports.maps import round_maps
-from batrep.reports.prose import Span, paragraph, parsed
+from batrep.reports.maps import BattleMap, round_maps
+from batrep.reports.prose import Span, paragraph, passages_of
 from batrep.reports.score_chart import score_chart
 from batrep.reports.story import Paragraph, Story, tell
 
@@ -72,17 +72,7 @@ class _Composer:
             self.contests[self._round_at(contest.raised.entry)].append(contest)
 
     def sections(self) -> Iterator[Section]:
-        maps = {
-            each.round: Drawing(
-                f"round-{each.round}" if each.round else "deployment",
-                each.title,
-                each.alt,
-                each.svg,
-                each.width,
-                each.height,
-            )
-            for each in round_maps(self.battle)
-        }
+        maps = {each.round: self._drawing(each) for each in round_maps(self.battle)}
         opening, rounds, closing = self._parts()
         deployment = [*([maps[0]] if 0 in maps else []), *(photo for _, photo in self.photos[0])]
         yield Section("scenario", "The scenario", (*map(self._text, opening), _facts(self.battle.setup), *deployment))
@@ -136,8 +126,16 @@ class _Composer:
         ]
         return citing[0] if citing else earlier[-1] if earlier else -1
 
+    def _drawing(self, found: BattleMap) -> Drawing:
+        state, number = self.battle.state, found.round
+        when = "so far in" if number == state.round and not state.finished else "at the end of"
+        name, caption = (
+            (f"round-{number}", f"The table {when} round {number}") if number else ("deployment", "Deployment")
+        )
+        return Drawing(name, caption, found.alt, found.svg, found.width, found.height)
+
     def _text(self, told: Paragraph) -> Text:
-        return Text(told.kind, parsed(told.text) if told.markdown else paragraph(told.text), tuple(told.entries))
+        return Text(told.kind, passages_of(told), tuple(told.entries))
 
     def _mark(self, contest: Contested) -> Mark:
         raised, outcome = contest.raised, OUTCOMES[contest.settled.outcome] if contest.settled else "still open"

@@ -8,6 +8,7 @@ from batrep.domain.refusal import counted
 from batrep.domain.setup import Figure
 from batrep.domain.setup_rules import stat_columns
 from batrep.reports.blocks import Force, Member, Photo
+from batrep.reports.rule_words import describe_rule
 
 
 def forces(battle: Battle, portrait: Callable[[Figure], Photo | None]) -> list[Force]:
@@ -31,7 +32,7 @@ def forces(battle: Battle, portrait: Callable[[Figure], Photo | None]) -> list[F
                 figure.name,
                 _about(figure),
                 tuple(_stat(figure.stats.get(name, "–")) for name, _ in columns),
-                tuple((rule.name, rule.flavour) for rule in figure.rules),
+                tuple((rule.name, f"{describe_rule(rule)} {rule.flavour}".strip()) for rule in figure.rules),
                 kills[figure.id],
                 _fate(battle, figure.id, went_in.get(figure.id)),
                 figures[figure.id].status == "killed",

@@ -1,10 +1,12 @@
 """Players' Markdown, parsed once into passages that any format can write. It has no raw HTML and no images."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from batrep.reports.links import is_public
+from batrep.reports.story import Paragraph
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -42,6 +44,16 @@ class Passage(NamedTuple):
 def paragraph(*parts: str | Span) -> tuple[Passage, ...]:
     """One paragraph of text that is not Markdown."""
     return (Passage("paragraph", (tuple(part if isinstance(part, Span) else Span(part) for part in parts),)),)
+
+
+def passages_of(told: Paragraph) -> tuple[Passage, ...]:
+    return parsed(told.text) if told.markdown else paragraph(told.text)
+
+
+def as_markdown(text: str) -> str:
+    """Plain text, escaped so that it still says the same when a player goes on to edit it."""
+    escaped = re.sub(r"[\\`*_\[<]", r"\\\g<0>", text)
+    return re.sub(r"(?m)^ *(\d+(?=[.)](?: |$))|(?=[-+#>]))", r"\1\\", escaped)
 
 
 def parsed(markdown: str) -> tuple[Passage, ...]:

@@ -1,0 +1,133 @@
+"""How much room a block takes on paper, in millimetres. The figures follow templates/report/print.css."""
+
+import math
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+from PIL import ImageFont
+
+from batrep.reports.blocks import Block, Document, Facts, Force, Member, Spotlight, Text
+from batrep.reports.prose import Passage
+from batrep.reports.typeface import FONT_FOLDER
+
+HEADING = 12.0
+GUTTER = 7.0
+LINE = 5.0
+TABLE_HEAD = 14.5
+_BODY, _LEDE, _SMALL = 3.45, 3.95, 2.9
+_SERIF, _ITALIC, _SERIF_BOLD = "Literata-Regular", "Literata-Italic", "Literata-Bold"
+_SANS, _SANS_BOLD = "FiraSansCondensed-Medium", "FiraSansCondensed-Bold"
+
+
+def lines(text: str, font: str, size: float, width: float) -> int:
+    count, space = 0, _width(" ", font) * size
+    for line in text.split("\n"):
+        count, used = count + 1, -space
+        for word in line.split():
+            length = _width(word, font) * size
+            if used > 0 and used + space + length > width:
+                count, used = count + 1, -space
+            used += space + length
+            count, used = count + int(used // width), used % width
+    return count
+
+
+def block_height(block: Block, width: float) -> float:
+    match block:
+        case Text():
+            marks = sum(lines(mark.text, _SANS, _SMALL, width - 3) * 4 + 2.2 for mark in block.marks)
+            return sum(_passage_height(passage, block.kind, width) for passage in block.passages) + marks
+        case Facts():
+            return 3 + sum(lines(value, _SANS, 3.2, width - 20) * 4.2 + 1.8 for _, value in block.items)
+        case Spotlight():
+            width -= 8 + 23 * bool(block.portrait)
+            name = lines(block.name, _SANS_BOLD, 5.6, width) * 6.6 + lines(block.side_name, _SANS, 3.2, width) * 4.4
+            return 10 + max(6 + name + lines(block.text, _SERIF, _BODY, width) * LINE, 20)
+    return 0
+
+
+def columns_height(blocks: Sequence[Block], width: float) -> float:
+    """Of two balanced columns, which break between blocks or within a long paragraph."""
+    heights = [block_height(block, (width - GUTTER) / 2) for block in blocks]
+    total, first, best = sum(heights), 0.0, sum(heights)
+    for height in heights:
+        splits_here = height > 4 * LINE and first < total / 2 < first + height
+        first += height
+        best = min(best, max(first, total - first), total / 2 + 2 * LINE if splits_here else total)
+    return best
+
+
+def column_widths(force: Force, width: float) -> list[float]:
+    """For the name, each stat, the kills and the fate."""
+    stats = [
+        max(_width(label.upper(), _SANS) * 2.6, *(_width(each.stats[index], _SANS) * 3.1 for each in force.members)) + 3
+        for index, label in enumerate(force.columns)
+    ]
+    rest = width - sum(stats) - 11
+    fate = min(max(_width(each.fate, _SANS) for each in force.members) * 3.1 + 5, rest * 0.45)
+    return [round(each, 1) for each in (rest - max(fate, 26), *stats, 11, max(fate, 26))]
+
+
+def row_heights(force: Force, width: float) -> list[float]:
+    name, *_, fate = column_widths(force, width)
+    return [_row_height(member, name - 2, fate - 2) for member in force.members]
+
+
+def force_head_height(force: Force, width: float) -> float:
+    return TABLE_HEAD + 6 * (lines(f"{force.name} {force.player or ''}", _SANS_BOLD, 4.8, width - 16) - 1)
+
+
+def title_size(title: str, width: float) -> float:
+    """The largest type in which a title takes few lines."""
+    fitting = ((17, 1), (14.5, 1), (13, 2), (10, 2), (8, 3))
+    longest = max((_width(word, _SERIF_BOLD) for word in title.split()), default=0)
+    return next((s for s, most in fitting if lines(title, _SERIF_BOLD, s, width) <= most and longest * s < width), 6.5)
+
+
+def title_height(document: Document, width: float) -> float:
+    size, tile = title_size(document.title, width), (width - 4) / 2 - 8
+    names = [
+        lines(score.name, _SANS_BOLD, 4.6, tile - 18) * 5.4
+        + (lines(score.player, _SANS, 3.1, tile - 18) * 4.2 if score.player else 0)
+        for score in document.scores
+    ]
+    board = sum(max(11 * document.scored, *names[row : row + 2]) + 9 for row in range(0, len(names), 2))
+    words = (
+        lines(document.title, _SERIF_BOLD, size, width) * size * 1.12 + lines(document.summary, _ITALIC, 5, width) * 7
+    )
+    kicker = math.ceil((_width(document.kicker.upper(), _SANS) * 3.1 + 0.45 * len(document.kicker)) / width) * 5
+    return (9 if document.cover else 19) + kicker + 3 + words + 2 + board + 9
+
+
+def _passage_height(passage: Passage, kind: str, width: float) -> float:
+    if passage.style == "heading":
+        return lines(passage.text, _SANS_BOLD, 4.2, width) * 5.5 + 2.2
+    if kind == "score":
+        return lines(passage.text, _SANS_BOLD, 3.8, width - 7) * LINE + 6.2
+    if kind == "credit":
+        return lines(passage.text, _SANS, _SMALL, width) * 4.2 + 1
+    quoted = kind == "note" or passage.style == "quote"
+    width -= 4 * (kind == "note") + {"paragraph": 0, "quote": 4}.get(passage.style, 6)
+    size, line = (_LEDE, 5.7) if kind == "intro" else (_BODY, LINE)
+    return lines(passage.text, _ITALIC if quoted else _SERIF, size, width) * line + 2.2 * len(passage.lines)
+
+
+def _row_height(member: Member, name_width: float, fate_width: float) -> float:
+    if member.portrait:
+        name_width -= 11
+        name = lines(member.name, _SANS_BOLD, 3.1, name_width) + lines(member.about, _SANS, 3.1, name_width)
+    else:
+        name = lines(f"{member.name} {member.about}", _SANS, 3.05, name_width)
+    rules = sum(lines(" ".join(rule), _SANS, 2.8, name_width) for rule in member.rules)
+    return max((name + rules) * 4, lines(member.fate, _SANS, 3.1, fate_width) * 4, 9 * bool(member.portrait)) + 2
+
+
+@lru_cache(maxsize=8192)
+def _width(text: str, font: str) -> float:
+    """In ems. A letter that the bundled fonts lack may be as wide as it is high."""
+    return _font(font).getlength(text) / 200 + 0.5 * sum(letter > "\u2e7f" for letter in text)
+
+
+@cache
+def _font(name: str) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(FONT_FOLDER / f"{name}.ttf", 200)

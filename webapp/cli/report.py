@@ -1,0 +1,46 @@
+"""The command that writes a game's report to a file."""
+
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from batrep.domain.record_entries import StoryLength
+from batrep.reports.formats import LENGTHS, WRITERS, Paper, Report
+from batrep.reports.links import NO_LINKS, public_links
+from batrep.webapp.cli import sources
+from batrep.webapp.settings import Settings
+
+_ENDINGS = "\b\n" + "\n".join(f"{ending:8} {writer.description}" for ending, writer in WRITERS.items())
+
+
+@click.command(epilog=f"The output's ending picks the format:\n\n{_ENDINGS}")
+@click.argument("game")
+@sources.output_option
+@click.option("--length", type=click.Choice(list(LENGTHS)), help="How much to tell.  [default: as set in the editor]")
+@click.option(
+    "--paper",
+    type=click.Choice(get_args(Paper), case_sensitive=False),
+    default="a4",
+    show_default=True,
+    help="The PDF's page size.",
+)
+@click.option("--appendix", is_flag=True, help="End the PDF with the first 1,000 rolls.")
+def report(game: str, output: Path, length: StoryLength | None, paper: Paper, appendix: bool) -> None:
+    """Write a game's battle report. GAME is an id, a game file or an archive."""
+    # Imported here, so that the other commands start quickly.
+    from batrep.reports.document import compose
+
+    writer = WRITERS.get(output.suffix.lower())
+    if writer is None:
+        raise click.BadParameter(f"must end in one of {', '.join(WRITERS)}.", param_hint="-o")
+    source, links = sources.open_game(game), NO_LINKS
+    if source.id and (base_url := Settings.from_environment().base_url):
+        links = public_links(base_url, source.id, sources.open_journal().listings.get(source.id))
+    document = compose(source.battle, source.photo, links, length=length)
+    content = writer(Report(document, source.battle, length, paper, appendix))
+    with sources.writing(output) as file:
+        file.write(content)
+
+
+COMMANDS = (report,)
