@@ -13,6 +13,7 @@ from batrep.webapp.app import create_app
 from batrep.webapp.settings import Settings
 from tests.postgres import Postgres, postgres_programs
 from tests.support import BATREP, HOST_KEY, Server, environment, missing
+from tests.wordpress import WordPress, wordpress_is_installed
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -32,6 +33,14 @@ def postgres():
         missing("PostgreSQL")
     with Postgres() as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def wordpress():
+    if not wordpress_is_installed():
+        missing("WordPress (Debian's wordpress, php, php-mysql and mariadb-server)")
+    with WordPress() as site:
+        yield site
 
 
 @pytest.fixture
