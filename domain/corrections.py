@@ -52,7 +52,7 @@ def decide_correction(battle: Battle, entry: Entry, occasion: Occasion, cup: Cup
                 entry.with_,
                 cup=cup if all(each.do == "note" for each in later) else None,
                 earlier=step.all(DiceRolled),
-                cited=_cited_roll(battle, entry.from_),
+                cited=[_cited_roll(battle, number) for number in cited_entries(entry.from_)],
             )
             facts = [r.EntryRefereed(entry.entry, ruling.played), *ruling.facts]
             state, numbers = ruling.after, [each.number for each in later]
@@ -113,9 +113,12 @@ def _standing(battle: Battle, number: int) -> int:
     return battle.place_of(number)
 
 
-def _cited_roll(battle: Battle, number: int | None) -> DiceRolled | None:
-    if number is None:
-        return None
+def cited_entries(given: int | Sequence[int] | None) -> list[int]:
+    """An amendment's `from`: one `roll` entry, or one for each of several rolls."""
+    return [given] if isinstance(given, int) else list(dict.fromkeys(given or ()))
+
+
+def _cited_roll(battle: Battle, number: int) -> DiceRolled:
     step = battle.play[_standing(battle, number)]
     roll = step.first(DiceRolled)
     if step.do != "roll" or roll is None:

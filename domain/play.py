@@ -29,12 +29,12 @@ def decide_play(
     *,
     cup: Cup | None = None,
     earlier: Sequence[DiceRolled] = (),
-    cited: DiceRolled | None = None,
+    cited: Sequence[DiceRolled] = (),
     as_played: bool = False,
 ) -> Ruling:
     """With `as_played`, a broken rule flags the entry instead of refusing it, as an override does."""
     referee = referee_for(state, raw)
-    referee.cup, referee.earlier, referee.cited = cup, earlier, cited
+    referee.cup, referee.earlier, referee.cited = cup, earlier, list(cited)
     if referee.rolling and cup is None:
         cause = "batrep rolls only at the live end of a stored game. Give the faces, or log a roll and cite it."
         raise Refused("invalid_entry", cause, place="roll")

@@ -27,7 +27,7 @@ class Restore(Entry):
 class Amend(Entry):
     entry: Whole
     with_: Json = Field(alias="with")
-    from_: Whole | None = Field(None, alias="from")
+    from_: Whole | Annotated[tuple[Whole, ...], Field(max_length=10)] | None = Field(None, alias="from")
 
 
 class Insert(Entry):

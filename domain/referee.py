@@ -44,7 +44,7 @@ class DiceWanted(Exception):
 
 @dataclass
 class Referee:
-    """When an entry is refereed again, its `earlier` rolls and a `cited` one lend their source to the same faces."""
+    """When an entry is refereed again, its `earlier` rolls and `cited` ones lend their source to the same faces."""
 
     state: State
     ruleset: Ruleset
@@ -52,7 +52,7 @@ class Referee:
     played: Json
     cup: Cup | None = None
     earlier: Sequence[DiceRolled] = ()
-    cited: DiceRolled | None = None
+    cited: list[DiceRolled] = field(default_factory=list)
     asking: bool = False
     facts: list[Fact] = field(default_factory=list)
     breaches: list[RuleBroken] = field(default_factory=list)
@@ -211,7 +211,8 @@ class Referee:
         for roll in self.earlier:
             if roll.field == name and roll.faces == faces:
                 return roll.draw
-        if self.cited and self.cited.faces == faces and self.cited.check.die == die:
-            cited, self.cited = self.cited, None
-            return cited.draw
+        for roll in self.cited:
+            if roll.faces == faces and roll.check.die == die:
+                self.cited.remove(roll)
+                return roll.draw
         return None

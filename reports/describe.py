@@ -2,6 +2,7 @@
 
 from batrep.domain import record_events as r
 from batrep.domain.battle import Battle, Step
+from batrep.domain.corrections import cited_entries
 from batrep.domain.dice import Check
 from batrep.domain.fields import Json
 from batrep.domain.refusal import counted
@@ -98,7 +99,8 @@ def describe_correction(correction: Json) -> str:
         case "restore":
             return f"Entry {correction['entry']} is restored."
         case "amend":
-            cited = f", with the dice of entry {correction['from']}" if correction.get("from") else ""
+            rolls = " and ".join(map(str, cited_entries(correction.get("from"))))
+            cited = f", with the dice of entry {rolls}" if rolls else ""
             return f"Entry {correction['entry']} is amended{cited}."
         case "insert":
             return f"A forgotten entry goes in before entry {correction['before']}."

@@ -1,0 +1,52 @@
+"""What a player should hear of at once: open contests, and what the other side has lately corrected."""
+
+from typing import NamedTuple
+
+from batrep.domain.battle import Logged
+from batrep.domain.record import Contested
+from batrep.domain.record_entries import CORRECTIONS
+from batrep.reports.describe import describe_entry, describe_ruled
+from batrep.webapp.access import Visit
+
+# News stays until the reader has logged a few entries of their own, or the game has moved well on.
+_OWN_ENTRIES = 3
+_ENTRIES = 30
+_MOST_SHOWN = 3
+
+
+class News(NamedTuple):
+    logged: Logged
+    text: str
+
+
+class Notices(NamedTuple):
+    contests: list[Contested]
+    news: list[News]
+    more: int
+
+
+def record_notices(visit: Visit) -> Notices:
+    battle = visit.battle
+    if visit.public or battle.record.sealed:
+        return Notices([], [], 0)
+    recent, own = [], 0
+    for logged in reversed(battle.entries[-_ENTRIES:]):
+        if visit.may_write and logged.by == visit.by:
+            own += 1
+        elif logged.do in CORRECTIONS or logged.do == "settle":
+            recent.append(logged)
+        if own == _OWN_ENTRIES:
+            break
+    contests = battle.record.open_contests[::-1]
+    more = len(contests[_MOST_SHOWN:]) + len(recent[_MOST_SHOWN:])
+    return Notices(contests[:_MOST_SHOWN], [News(each, _text(visit, each)) for each in recent[:_MOST_SHOWN]], more)
+
+
+def _text(visit: Visit, logged: Logged) -> str:
+    correction = logged.submitted.get("correction") or logged.submitted
+    said = describe_entry(visit.battle, logged.number)
+    if correction["do"] not in ("strike", "restore", "amend"):
+        return said
+    entry = describe_ruled(visit.battle, correction["entry"])
+    brief = entry if len(entry) <= 160 else f"{entry[:159]}…"
+    return f"{said} {'It was' if correction['do'] == 'strike' else 'Now'}: {brief}"
