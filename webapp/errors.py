@@ -20,6 +20,7 @@ _STATUS = {
     "overtaken": 412,
     "too_large": 413,
     "too_many_wrong_keys": 429,
+    "store_unavailable": 503,
 }
 _TITLES = {
     401: "You need a link for this",

@@ -3,9 +3,12 @@
 import hashlib
 import json
 import secrets
+from collections.abc import Container
 from typing import NamedTuple
 
 from batrep.domain.battle import Battle
+from batrep.domain.journal import StoreFailure
+from batrep.domain.refusal import Refused
 from batrep.reports.describe import describe_entry
 from batrep.webapp.forms import typed
 from batrep.webapp.forms.typed import Values
@@ -38,10 +41,15 @@ def seen_version(values: Values) -> int:
     return int(seen) if seen.isascii() and seen.isdigit() and len(seen) < 10 else -1
 
 
-def changes_since(battle: Battle, seen: int) -> Changes:
-    numbers = range(max(seen, 0) + 1, battle.version + 1)
+def changes_since(battle: Battle, seen: int, kinds: Container[str] | None = None) -> Changes:
+    numbers = [each.number for each in battle.entries[max(seen, 0) + 1 :] if kinds is None or each.do in kinds]
     latest = numbers[-_CHANGES_SHOWN:]
     return Changes([describe_entry(battle, number) for number in latest], len(numbers) - len(latest))
+
+
+def refusal_of(failure: Refused | StoreFailure) -> Refused:
+    """A store that fails is answered like a refusal, so that what was typed is kept."""
+    return failure if isinstance(failure, Refused) else Refused("store_unavailable", str(failure))
 
 
 def brief(message: str) -> str:

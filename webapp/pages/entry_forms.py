@@ -12,7 +12,7 @@ from batrep.webapp.access import Visit, game_route
 from batrep.webapp.context import journal
 from batrep.webapp.errors import status_of
 from batrep.webapp.forms import entry_form, fields_of, offer, read_entry, typed, wording
-from batrep.webapp.forms.sending import brief, changes_since, form_key, request_key, seen_version
+from batrep.webapp.forms.sending import brief, changes_since, form_key, refusal_of, request_key, seen_version
 
 blueprint = Blueprint("entry_forms", __name__)
 blueprint.add_app_template_global(offer.offer, "forms_on_offer")
@@ -40,7 +40,7 @@ def send(visit: Visit, do: str) -> ResponseReturnValue:
             key=request_key(values),
         )
     except (Refused, StoreFailure) as failure:
-        return _again(visit, values, failure)
+        return _again(visit, values, refusal_of(failure))
     told = describe_entry(accepted.battle, accepted.number)
     flash(brief(f"Already logged: {told}" if accepted.repeat else told), "info" if accepted.repeat else "success")
     return redirect(url_for("play.page", game=visit.id), 303)
@@ -62,9 +62,8 @@ def undo_or_redo(visit: Visit, button: str) -> ResponseReturnValue:
     return redirect(url_for("play.page", game=visit.id), 303)
 
 
-def _again(visit: Visit, values: typed.Values, failure: Refused | StoreFailure) -> ResponseReturnValue:
+def _again(visit: Visit, values: typed.Values, refused: Refused) -> ResponseReturnValue:
     """The form as it was sent, with the reason why nothing was logged."""
-    refused = failure if isinstance(failure, Refused) else Refused("store_unavailable", str(failure))
     overtaken = refused.code == "overtaken"
     battle = journal().games.get(visit.id) if overtaken else visit.battle
     page = render_template(
@@ -73,6 +72,6 @@ def _again(visit: Visit, values: typed.Values, failure: Refused | StoreFailure) 
         form=entry_form(battle.state, values, refused),
         changes=changes_since(battle, seen_version(values)) if overtaken else None,
         # Whether a failing store took the entry is unknown, so it is sent again as the very same request.
-        resend=isinstance(failure, StoreFailure),
+        resend=refused.code == "store_unavailable",
     )
-    return page, status_of(failure) if isinstance(failure, Refused) else 503
+    return page, status_of(refused)

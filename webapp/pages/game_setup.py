@@ -1,0 +1,92 @@
+"""Revising a game's set-up: a mistyped stat, a forgotten figure, another objective."""
+
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from batrep.domain.battle import Battle
+from batrep.domain.fields import Json
+from batrep.domain.journal import StoreFailure
+from batrep.domain.refusal import Refused
+from batrep.domain.rulesets import ruleset_of
+from batrep.domain.setup_rules import setup_json, warnings_for
+from batrep.webapp.access import Visit, game_route
+from batrep.webapp.context import journal
+from batrep.webapp.errors import status_of
+from batrep.webapp.forms import typed
+from batrep.webapp.forms.positions import has_map, with_positions
+from batrep.webapp.forms.sending import changes_since, form_key, refusal_of, request_key, seen_version
+from batrep.webapp.forms.setup_drawing import SetupForm
+from batrep.webapp.forms.setup_edits import grow, merged
+from batrep.webapp.forms.setup_fields import fields_of_setup
+from batrep.webapp.forms.setup_reading import SetupReader, checked
+from batrep.webapp.forms.typed import Values
+from batrep.webapp.previews import preview_page
+
+blueprint = Blueprint("game_setup", __name__, url_prefix="/games/<game>/setup")
+
+
+@blueprint.get("")
+@game_route("write")
+def page(visit: Visit) -> ResponseReturnValue:
+    values = fields_of_setup(visit.battle.setup)
+    values["seen"] = str(visit.battle.version)
+    return _drawn(visit.battle, values)
+
+
+@blueprint.post("")
+@game_route("write")
+def send(visit: Visit) -> ResponseReturnValue:
+    values, battle = request.form.copy(), visit.battle
+    reader = SetupReader(values.copy(), ruleset_of(battle.setup))
+    if values.get("button") or values.get("edit"):
+        return _drawn(battle, values, next_field=grow(values, reader.ruleset, values.get("button", "")))
+    try:
+        if battle.play:
+            return preview_page(visit, _revision(battle, reader))
+        visit.submit_all(lambda latest: [_revision(latest, reader)], key=request_key(values))
+    except (Refused, StoreFailure) as failure:
+        refused = reader.explained(refusal_of(failure))
+        if refused.code == "overtaken":
+            return _overtaken(journal().games.get(visit.id), values), 412
+        if refused.code != "unchanged":
+            return _drawn(battle, values, refused), status_of(refused)
+        flash(refused.message, "info")
+    else:
+        flash("The set-up has been saved.", "success")
+    for warning in reader.warnings:
+        flash(warning, "warning")
+    return redirect(url_for(".page", game=visit.id), 303)
+
+
+def _revision(battle: Battle, reader: SetupReader) -> Json:
+    setup, seen = battle.setup, seen_version(reader.values)
+    # Play does not overtake this form. A rename or another revision does, as saving would undo it.
+    if seen < 0 or setup_json(battle.as_known_at(seen).setup) != setup_json(setup):
+        raise Refused("overtaken", "The set-up has changed.")
+    raw = reader.read(full_stats="dice" in (setup.detail, battle.state.detail))
+    revised = setup_json(checked(with_positions(raw, only=reader.added) if has_map(setup) else raw))
+    if revised == setup_json(setup):
+        raise Refused("unchanged", "Nothing was changed, so there was nothing to save.")
+    why = typed.text(reader.values, "why")
+    return {"do": "revise", "setup": revised, **({"reason": why} if why else {})}
+
+
+def _overtaken(battle: Battle, mine: Values) -> str:
+    seen = max(0, seen_version(mine))
+    values = merged(mine, fields_of_setup(battle.as_known_at(seen).setup), fields_of_setup(battle.setup))
+    values["seen"] = str(battle.version)
+    return _drawn(
+        battle, values, changes=changes_since(battle, seen, ("revise", "rename", "tell", "settle", "take_down"))
+    )
+
+
+def _drawn(
+    battle: Battle, values: Values, refused: Refused | None = None, next_field: str | None = None, **more: object
+) -> str:
+    return render_template(
+        "web/setup/revise.html",
+        form=SetupForm(values, ruleset_of(battle.setup), refused, next_field),
+        key=values.get("key") or form_key(),
+        warnings=warnings_for(battle.setup),
+        **more,
+    )
