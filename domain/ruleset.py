@@ -8,6 +8,7 @@ from batrep.domain.dice import Check
 from batrep.domain.entries import IN_EVERY_GAME, PlayEntry
 from batrep.domain.fields import fault, shown
 from batrep.domain.setup import Setup
+from batrep.domain.special_rules import NamedRoll
 from batrep.domain.state import FigureState, State
 
 if TYPE_CHECKING:
@@ -52,6 +53,8 @@ class Rules:
     reach: Callable[[StatLine], float | None] = lambda stats: None
     last_call: Callable[[State, str], bool] = lambda state, side: False
     dash_reach: Callable[[State], float | None] = lambda state: None
+    # The rolls that special rules can name and these rules never call for, so that a player can be told.
+    lacks_rolls: tuple[NamedRoll, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Special rules in plain words."""
 
 from batrep.domain.refusal import counted
+from batrep.domain.ruleset import Ruleset
 from batrep.domain.special_rules import Effect, NamedRoll, SpecialRule
 
 # What each roll is called when the figure makes it, and when its opponent does.
@@ -46,3 +47,14 @@ def describe_effect(effect: Effect) -> str:
         case "damage":
             attack = "a shot" if effect.roll == "hit" else "a melee attack" if effect.roll else "an attack"
             return f"deals {counted(size, 'more wound')} with {attack} that wounds"
+
+
+def does_nothing_in(rule: SpecialRule, ruleset: Ruleset) -> bool:
+    """Whether a refereed ruleset has none of the rolls, ranges or wound limits that this rule changes."""
+    rules, stats = ruleset.rules, {stat.name: stat.default for stat in ruleset.stats}
+    return rules is not None and all(
+        effect.roll in rules.lacks_rolls
+        or (effect.kind == "range" and rules.reach(stats) is None)
+        or (effect.kind == "wounds" and ruleset.wound_limit(stats) is None)
+        for effect in rule.effects
+    )

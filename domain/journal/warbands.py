@@ -60,11 +60,11 @@ class Warbands:
         chosen = next((each for each in setup.sides if each.id == side), None)
         if chosen is None:
             raise Refused("not_found", "This game has no such side.")
-        if chosen.warband and self.find(chosen.warband):
-            return chosen.warband
+        linked = self._journal.careers.outcome(game).sides[side].warband
+        if linked and self.find(linked):
+            return linked
         once = f"side {game} {side}"
-        if self.find(warband := self._new_id(once)):
-            return warband
+        warband = self._new_id(once)
         figures = [member_of(figure, setup.ruleset).model_dump(mode="json") for figure in chosen.figures]
         for figure in figures:
             content = figure["portrait"] and photos.get(game, figure["portrait"])

@@ -149,5 +149,6 @@ RULESET = Ruleset(
         shot=shot,
         melee=melee,
         free_move=lambda stats: stats["manoeuvre"],
+        lacks_rolls=("block", "stamina"),
     ),
 )

@@ -199,5 +199,6 @@ RULESET = Ruleset(
         reach=lambda stats: RANGES[stats["class"]],
         last_call=lambda state, side: not state.ready(state.opponent(side)),
         dash_reach=dash_reach,
+        lacks_rolls=("defence", "initiative"),
     ),
 )

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from typing import Annotated, Any
 
 from anyascii import anyascii
@@ -62,6 +62,13 @@ class Member(Model):
     def _tidy_weapon(cls, weapon: str | None) -> str | None:
         return None if weapon is None or tidy(weapon).casefold() in NOTHING else tidy(weapon)
 
+    @field_validator("rules")
+    @classmethod
+    def _distinct_rules(cls, rules: tuple[SpecialRule, ...]) -> tuple[SpecialRule, ...]:
+        if len({rule.name for rule in rules}) < len(rules):
+            raise ValueError("must each have a name of its own")
+        return rules
+
     @field_validator("stats")
     @classmethod
     def _tidy_stats(cls, lines: dict[str, Json]) -> dict[str, Json]:
@@ -102,3 +109,11 @@ def figure_of(member: Member, ruleset: str) -> Json:
 def member_of(figure: Figure, ruleset: str) -> Member:
     copied = figure.model_dump(mode="json", include=_SHARED)
     return read_member({**copied, "id": figure.id, "stats": {ruleset: figure.stats}})
+
+
+def stat_headings(members: Iterable[Member], ruleset: str) -> list[tuple[str, str]]:
+    """The name and label of each stat that some figure has in this ruleset, in the order to show them."""
+    used = dict.fromkeys(name for member in members for name in member.stats.get(ruleset, {}))
+    found = find_ruleset(ruleset)
+    declared = {stat.name: stat.label for stat in found.stats} if found else {}
+    return [(name, declared.get(name, name)) for name in declared | used if name in used]

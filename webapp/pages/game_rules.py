@@ -1,0 +1,49 @@
+"""The special rules of a figure in one game, which are changed by revising its setup."""
+
+from flask import Blueprint, abort, flash, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from batrep.domain.fields import Json
+from batrep.domain.refusal import Refused
+from batrep.domain.rulesets import ruleset_of
+from batrep.domain.setup import Setup
+from batrep.domain.setup_rules import setup_json
+from batrep.webapp.access import Visit, game_route
+from batrep.webapp.previews import preview_page
+from batrep.webapp.rule_form import changed_rules, library, rules_page
+
+blueprint = Blueprint("game_rules", __name__)
+
+
+@blueprint.route("/games/<game>/figures/<figure>/rules", methods=["GET", "POST"])
+@game_route("write")
+def page(visit: Visit, figure: str) -> ResponseReturnValue:
+    setup, refused = visit.battle.setup, None
+    if figure not in setup.figures:
+        abort(404, "This game has no such figure.")
+    name, rules = setup.figures[figure].name, setup.figures[figure].rules
+    on_offer = library((rule for each in setup.figures.values() for rule in each.rules), with_warbands=visit.host)
+    if request.method == "POST" and "edit" not in request.form:
+        try:
+            revised = _with_rules(setup, figure, changed_rules(rules, on_offer))
+            if revised != setup_json(setup):
+                entry = {"do": "revise", "setup": revised, "reason": f"The special rules of {name}"}
+                if visit.battle.play:
+                    return preview_page(visit, entry)
+                visit.submit(entry, seen=visit.battle.version)
+        except Refused as error:
+            refused = error
+        else:
+            flash("Saved for this game.", "success")
+            return redirect(url_for(".page", game=visit.id, figure=figure), 303)
+    back = ("Set-up", url_for("game_setup.page", game=visit.id))
+    return rules_page(rules, on_offer, [ruleset_of(setup)], refused, name=name, back=back)
+
+
+def _with_rules(setup: Setup, figure: str, rules: list[Json]) -> Json:
+    raw = setup_json(setup)
+    chosen = next(each for side in raw["sides"] for each in side["figures"] if each["id"] == figure)
+    chosen["rules"] = rules
+    if not rules:
+        del chosen["rules"]
+    return raw
