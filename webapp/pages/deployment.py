@@ -1,14 +1,83 @@
-"""The deployment page."""
+"""Set-up on the map: figures, objectives and terrain, saved as one revision."""
 
-from flask import Blueprint, render_template
+import secrets
+
+from flask import Blueprint, flash, jsonify, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from batrep.domain.battle import Battle
+from batrep.domain.deployment import deployed
+from batrep.domain.fields import Json
+from batrep.domain.refusal import Refused
+from batrep.domain.setup_rules import setup_json
 from batrep.webapp.access import Visit, game_route
+from batrep.webapp.context import journal
+from batrep.webapp.errors import status_of
+from batrep.webapp.previews import preview_page
+from batrep.webapp.table_layout import Layout, laid_out, layout_of, merged, read_layout
 
 blueprint = Blueprint("deployment", __name__, url_prefix="/games/<game>/deployment")
+_MOVED_ON = "The game has moved on since you began. This is the table with both sets of changes: check it and save."
 
 
 @blueprint.get("")
 @game_route("write")
 def page(visit: Visit) -> ResponseReturnValue:
-    return render_template("web/base.html")
+    return _draw(visit.battle, layout_of(visit.battle.setup))
+
+
+@blueprint.post("")
+@game_route("write")
+def save(visit: Visit) -> ResponseReturnValue:
+    seen = request.form.get("seen", -1, type=int)
+    if not 0 <= seen <= visit.battle.version:
+        raise Refused("bad_request", "This form is not of this game. Open the map again.")
+    drawn_from = visit.battle.as_known_at(seen).setup
+    then = layout_of(drawn_from)
+    mine = read_layout(request.form, then)
+
+    def layout_in(battle: Battle) -> Layout:
+        return merged(mine, then, layout_of(battle.setup))
+
+    def revision(battle: Battle) -> list[Json]:
+        tidied = layout_of(laid_out(drawn_from, mine))
+        setup = laid_out(battle.setup, merged(tidied, then, layout_of(battle.setup)))
+        # A second tap finds nothing left to change.
+        if layout_of(setup) == layout_of(battle.setup):
+            return []
+        if battle.last_change > seen:
+            raise Refused("overtaken", _MOVED_ON)
+        return [{"do": "revise", "setup": setup_json(setup)}]
+
+    try:
+        if "deploy" in request.form:
+            return _draw(visit.battle, _with_deployment(visit.battle, layout_in(visit.battle)))
+        if "edit" in request.form:
+            return _draw(visit.battle, layout_in(visit.battle))
+        if visit.battle.play and (changes := revision(visit.battle)):
+            return preview_page(visit, changes[0])
+        visit.submit_all(revision)
+    except Refused as refused:
+        battle = journal().games.get(visit.id)
+        return _draw(battle, layout_in(battle), refused.message), status_of(refused)
+    flash("The table is set.", "success")
+    onward = url_for("play.page", game=visit.id)
+    return jsonify(next=onward) if request.accept_mimetypes.best == "application/json" else redirect(onward, 303)
+
+
+def _with_deployment(battle: Battle, layout: Layout) -> Layout:
+    """An objective that has a place keeps it."""
+    automatic = layout_of(deployed(laid_out(battle.setup, layout)))
+    objectives = {key: spot if spot.x else automatic.objectives[key] for key, spot in layout.objectives.items()}
+    return Layout(automatic.figures, objectives, layout.terrain)
+
+
+def _draw(battle: Battle, layout: Layout, error: str | None = None) -> str:
+    return render_template(
+        "web/deployment/page.html",
+        battle=battle,
+        layout=layout,
+        automatic=layout_of(deployed(battle.setup)),
+        spare=f"objective-{secrets.token_hex(3)}",
+        error=error,
+    )
