@@ -14,7 +14,7 @@ from batrep.webapp.access import Visit, game_route
 from batrep.webapp.audit_view import known_entry, known_roll, number_in, standing_step, typed_faces, typed_text
 from batrep.webapp.forms import entry_form, fields_of, read_entry
 from batrep.webapp.forms.reading import NO_REASON_GIVEN
-from batrep.webapp.forms.sending import brief, request_key, seen_version
+from batrep.webapp.forms.sending import brief, changes_since, request_key, seen_version
 from batrep.webapp.previews import fitted_correction, posted_correction, preview_or_refusal, preview_page
 
 blueprint = Blueprint("corrections", __name__, url_prefix="/games/<game>")
@@ -82,8 +82,12 @@ def make(visit: Visit) -> ResponseReturnValue:
     if contest is not None:
         entry = {"do": "settle", "contest": contest, "outcome": "corrected", "correction": correction}
     entries = [*([] if clearing is None else [strike_onward(clearing)]), entry | ({"reason": why} if why else {})]
+    seen = seen_version(request.form)
+    if correction["do"] == "revise" and changes_since(visit.battle, seen, ("rename", "tell")).latest:
+        # A new name overtakes no other form, but this set-up would undo it.
+        seen = -1
     try:
-        accepted = visit.submit_all(entries, seen=seen_version(request.form), key=request_key(request.form))
+        accepted = visit.submit_all(entries, seen=seen, key=request_key(request.form))
     except Refused as refused:
         if refused.code == "forbidden":
             raise
