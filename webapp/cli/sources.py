@@ -1,5 +1,6 @@
 """What commands share: the store, a game given by id or as a file, and the file that they write."""
 
+import hashlib
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -24,11 +25,12 @@ output_option = click.option("-o", "--output", type=FILE, required=True, help="T
 
 
 class Source(NamedTuple):
-    """`id` is None for a game that was read from a file."""
+    """`id` is None for a game that was read from a file. A game file has no chain, and is known by its `file_hash`."""
 
     battle: Battle
     photo: Callable[[str], bytes | None]
     id: str | None = None
+    file_hash: str | None = None
 
 
 def open_journal() -> Journal:
@@ -53,7 +55,7 @@ def open_game(game: str) -> Source:
             return Source(verify(archive.lines, archive.photos.get).battle, archive.photos.get)
         battle = referee_game(read_game_file(content))
     warn(battle)
-    return Source(battle, lambda name: None)
+    return Source(battle, lambda name: None, file_hash=hashlib.sha256(content).hexdigest())
 
 
 def stored_game(journal: Journal, game: str) -> Battle:
