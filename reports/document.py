@@ -27,8 +27,12 @@ def compose(
     *,
     length: StoryLength | None = None,
     held: Container[str] | None = None,
+    file_hash: str | None = None,
 ) -> Document:
-    """A photo whose bytes are gone is left out. `held` says which are there, and saves reading them to find out."""
+    """A photo whose bytes are gone is left out. `held` says which are there, and saves reading them to find out.
+
+    A game file gets a new chain each time that it is read, so its report carries the `file_hash` instead.
+    """
     story, setup, state = tell(battle, length), battle.setup, battle.state
     composer = _Composer(battle, story, links, (lambda name: bool(photo(name))) if held is None else held.__contains__)
     scored = setup.scenario.kind != "open" or any(state.score.values())
@@ -44,8 +48,8 @@ def compose(
             Score(side.name, side.player or None, state.score[side.id], side.id == state.winner) for side in setup.sides
         ),
         cover=composer.cover,
-        sections=tuple(section for section in composer.sections() if section.blocks),
-        head=battle.head,
+        sections=tuple(section for section in composer.sections(file_hash) if section.blocks),
+        head=file_hash or battle.head,
         version=battle.version,
         links=links,
         photo=photo,
@@ -71,7 +75,7 @@ class _Composer:
         for contest in battle.record.contests.values():
             self.contests[self._round_at(contest.raised.entry)].append(contest)
 
-    def sections(self) -> Iterator[Section]:
+    def sections(self, file_hash: str | None) -> Iterator[Section]:
         maps = {each.round: self._drawing(each) for each in round_maps(self.battle)}
         opening, rounds, closing = self._parts()
         deployment = [*([maps[0]] if 0 in maps else []), *(photo for _, photo in self.photos[0])]
@@ -87,7 +91,7 @@ class _Composer:
         yield Section("result", heading, tuple(block for block in result if block))
         yield Section("photos", "From the table", tuple(photo for _, photo in self.photos[None]))
         yield Section("afterword", "Afterword", tuple(map(self._text, afterword)))
-        yield Section("credits", "About this report", tuple(self._credits()))
+        yield Section("credits", "About this report", tuple(self._credits(file_hash)))
 
     def _parts(self) -> tuple[list[Paragraph], dict[int, list[Paragraph]], list[Paragraph]]:
         opening: list[Paragraph] = []
@@ -177,14 +181,15 @@ class _Composer:
         index = list(setup.side_names).index(side)
         return Spotlight(index, figure.name, setup.side_name(side), best.reason, self._portrait(figure))
 
-    def _credits(self) -> Iterator[Text]:
+    def _credits(self, file_hash: str | None) -> Iterator[Text]:
         battle, ruleset = self.battle, ruleset_of(self.battle.setup)
         rules = f"Played with the {ruleset.title} rules by {ruleset.credit}. " if ruleset.credit else ""
         yield Text("credit", paragraph(f"{rules}Logged and written up with batrep."))
         entries = counted(battle.version, "entry", "entries")
-        record = f"Made from a{' sealed' if battle.record.sealed else ''} record of {entries}"
+        source = "game file" if file_hash else "sealed record" if battle.record.sealed else "record"
+        made = f"Made from a {source} of {entries}, with the {'SHA-256 ' if file_hash else ''}hash "
         check = [". Check it in ", Span("the audit", href=audit)] if (audit := self.links.to("audit")) else []
-        yield Text("credit", paragraph(f"{record}, with the hash ", Span(battle.head, code=True), *check, "."))
+        yield Text("credit", paragraph(made, Span(file_hash or battle.head, code=True), *check, "."))
 
 
 def _system(setup: Setup) -> str | None:

@@ -9,7 +9,7 @@ from batrep.reports import print_measures
 from batrep.reports.formats import Report
 from batrep.reports.html import data_url, templates
 from batrep.reports.pdf_render import PrintJob, render
-from batrep.reports.print_bands import bands_of, shape
+from batrep.reports.print_bands import bands_of
 from batrep.reports.print_pages import paginate
 from batrep.reports.roll_list import rolls_of
 
@@ -42,7 +42,6 @@ def print_html(report: Report) -> str:
         margins=(_TOP, _SIDE, _BOTTOM),
         placed=paginate(bands_of(document, width, bool(address)), height, height + _TOP),
         measures=print_measures,
-        shape=shape,
         code=address and _qr_code(address),
         rolls=listed,
         more_rolls=sum(1 for _ in rolls),

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Literal
 
 from batrep.reports import print_measures as measures
 from batrep.reports.blocks import Block, Document, Drawing, Force, Photo, Section
+from batrep.reports.print_measures import picture_height, shape
 
 Picture = Drawing | Photo
 _MOST_STAT_COLUMNS = 85
@@ -15,7 +17,7 @@ _MOST_STAT_COLUMNS = 85
 class Band:
     """A band's pictures have a `size` from 0, the least that reads well, to 1, the most that looks well."""
 
-    kind: Literal["title", "beside", "columns", "pictures", "force", "credits"]
+    kind: Literal["title", "beside", "columns", "pictures", "force", "forces", "credits"]
     width: float
     blocks: tuple[Block, ...] = ()
     pictures: tuple[Picture, ...] = ()
@@ -61,11 +63,11 @@ class Band:
                 return self.heading + measures.columns_height(self.blocks, self.width)
             case "credits":
                 return 9 + max(self.least_height, self.text_height(self.width - 32))
-            case "force":
+            case "force" | "forces":
                 return self.heading + self.least_height
         widths = self.picture_widths(size)
         text = self.text_height(self.width - widths[0] - measures.GUTTER)
-        return self.heading + max(text, *map(_picture_height, self.pictures, widths))
+        return self.heading + max(text, *map(picture_height, self.pictures, widths))
 
     def text_height(self, width: float) -> float:
         return sum(measures.block_height(block, width) for block in self.blocks)
@@ -87,32 +89,42 @@ def bands_of(document: Document, width: float, code: bool) -> Iterator[Band]:
         if section.id == "credits":
             yield Band("credits", width, section.blocks, section=section, least_height=24 * code)
             continue
-        first, *rest = _section_bands(section, width)
+        forces = [_printable(block, width) for block in section.blocks if isinstance(block, Force)]
+        first, *rest = _force_bands(forces, width) if forces else _story_bands(section, width)
         yield replace(first, section=section)
         yield from rest
 
 
-def _section_bands(section: Section, width: float) -> Iterator[Band]:
-    """A drawing stands beside the section's last run of text, and a photo beside the run that it follows."""
+def _story_bands(section: Section, width: float) -> Iterator[Band]:
+    """If all will not fit beside the drawing, it goes with the last run of text, and photos with the earlier ones."""
     drawings = [block for block in section.blocks if isinstance(block, Drawing)]
+    flow = [block for block in section.blocks if not isinstance(block, Drawing)]
+    if drawings and flow and len(together := _text_bands(flow, drawings[0], width)) == 1:
+        yield from together
+        return
     runs: list[tuple[list[Block], list[Picture]]] = []
-    for block in section.blocks:
-        if isinstance(block, Force):
-            yield _force_band(block, width)
-        elif not isinstance(block, Drawing):
-            if not runs or (runs[-1][1] and not isinstance(block, Photo)):
-                runs.append(([], []))
-            if isinstance(block, Photo):
-                runs[-1][1].append(block)
-            else:
-                runs[-1][0].append(block)
+    for block in flow:
+        if not runs or (runs[-1][1] and not isinstance(block, Photo)):
+            runs.append(([], []))
+        if isinstance(block, Photo):
+            runs[-1][1].append(block)
+        else:
+            runs[-1][0].append(block)
     if drawings:
         runs = runs or [([], [])]
         runs[-1][1][:0] = drawings
+    for (text, _), (later, _) in pairwise(runs):
+        # A photo early in a round would otherwise stand beside a line or two.
+        while text and len(text) + 1 < len(later) and _height(text + later[:1], width) < 62:
+            text.append(later.pop(0))
     for text, pictures in runs:
         if text:
             yield from _text_bands(text, pictures.pop(0) if pictures else None, width)
         yield from _rows(pictures, width)
+
+
+def _height(text: Sequence[Block], width: float) -> float:
+    return sum(measures.block_height(block, width / 2) for block in text)
 
 
 def _text_bands(text: Sequence[Block], picture: Picture | None, width: float) -> list[Band]:
@@ -120,9 +132,9 @@ def _text_bands(text: Sequence[Block], picture: Picture | None, width: float) ->
         return [Band("columns", width, tuple(text))]
     band = Band("beside", width, tuple(text), (picture,))
     wide = band.picture_widths(0.5)[0]
-    room = _picture_height(picture, wide)
+    room = picture_height(picture, wide)
     heights = [measures.block_height(block, width - wide - measures.GUTTER) for block in text]
-    if sum(heights) <= room + 32:
+    if sum(heights) <= room + 40:
         return [band]
     at = len(heights)
     while heights[at - 1] <= room + 5:
@@ -143,7 +155,18 @@ def _rows(pictures: Sequence[Picture], width: float) -> Iterator[Band]:
         yield Band("pictures", width, pictures=tuple(row))
 
 
-def _force_band(force: Force, width: float) -> Band:
+def _force_bands(forces: Sequence[Force], width: float) -> list[Band]:
+    """Short, narrow tables stand two abreast."""
+    half = (width - measures.GUTTER) / 2
+    if len(forces) % 2 == 0 and all(measures.column_widths(force, half)[0] >= 29 for force in forces):
+        heights = [measures.force_height(force, half) for force in forces]
+        if max(heights) < 110:
+            pairs = (slice(at, at + 2) for at in range(0, len(forces), 2))
+            return [Band("forces", width, tuple(forces[pair]), least_height=max(heights[pair])) for pair in pairs]
+    return [Band("force", width, (force,), least_height=measures.force_height(force, width)) for force in forces]
+
+
+def _printable(force: Force, width: float) -> Force:
     if sum(measures.column_widths(force, width)[1:-2]) > _MOST_STAT_COLUMNS:
         # Too many stats for a table, so each figure's go on a line under its name.
         members = tuple(
@@ -151,19 +174,8 @@ def _force_band(force: Force, width: float) -> Band:
             for member in force.members
         )
         force = force._replace(columns=(), members=members)
-    height = measures.force_head_height(force, width) + sum(measures.row_heights(force, width))
-    return Band("force", width, (force,), least_height=height)
+    return force
 
 
 def _stat_line(columns: Sequence[str], stats: Sequence[str]) -> str:
     return " · ".join(f"{label} {stat}" for label, stat in zip(columns, stats, strict=True) if stat != "–")
-
-
-def shape(picture: Picture) -> float:
-    """Width over height."""
-    return min(8, max(0.3, picture.width / picture.height)) if picture.width and picture.height else 4 / 3
-
-
-def _picture_height(picture: Picture, width: float) -> float:
-    caption = measures.lines(picture.caption, "FiraSansCondensed-Medium", 2.9, width) * 4 + 1.2
-    return width / shape(picture) + (caption if picture.caption else 0)

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from PIL import ImageFont
 
-from batrep.reports.blocks import Block, Document, Facts, Force, Member, Spotlight, Text
+from batrep.reports.blocks import Block, Document, Drawing, Facts, Force, Member, Photo, Spotlight, Text
 from batrep.reports.prose import Passage
 from batrep.reports.typeface import FONT_FOLDER
 
@@ -32,11 +32,28 @@ def lines(text: str, font: str, size: float, width: float) -> int:
     return count
 
 
+def shape(picture: Drawing | Photo) -> float:
+    """Width over height."""
+    return min(8, max(0.3, picture.width / picture.height)) if picture.width and picture.height else 4 / 3
+
+
+def picture_height(picture: Drawing | Photo, width: float) -> float:
+    caption = lines(picture.caption, _SANS, _SMALL, width) * 4 + 1.2 if picture.caption else 0
+    return width / shape(picture) + caption
+
+
+def inset_width(photo: Photo, column: float) -> float:
+    """Of a photo that stands among the paragraphs of a column."""
+    return round(min(column, 66 * shape(photo)), 1)
+
+
 def block_height(block: Block, width: float) -> float:
     match block:
         case Text():
             marks = sum(lines(mark.text, _SANS, _SMALL, width - 3) * 4 + 2.2 for mark in block.marks)
             return sum(_passage_height(passage, block.kind, width) for passage in block.passages) + marks
+        case Photo():
+            return picture_height(block, inset_width(block, width)) + 3
         case Facts():
             return 3 + sum(lines(value, _SANS, 3.2, width - 20) * 4.2 + 1.8 for _, value in block.items)
         case Spotlight():
@@ -46,8 +63,15 @@ def block_height(block: Block, width: float) -> float:
     return 0
 
 
+def takes_columns(blocks: Sequence[Block], width: float) -> bool:
+    """A few lines, or one short block, read better unbroken."""
+    return sum(block_height(block, width / 2) for block in blocks) > (4 if len(blocks) > 1 else 8) * LINE
+
+
 def columns_height(blocks: Sequence[Block], width: float) -> float:
     """Of two balanced columns, which break between blocks or within a long paragraph."""
+    if not takes_columns(blocks, width):
+        return sum(block_height(block, 0.72 * width) for block in blocks)
     heights = [block_height(block, (width - GUTTER) / 2) for block in blocks]
     total, first, best = sum(heights), 0.0, sum(heights)
     for height in heights:
@@ -64,17 +88,15 @@ def column_widths(force: Force, width: float) -> list[float]:
         for index, label in enumerate(force.columns)
     ]
     rest = width - sum(stats) - 11
-    fate = min(max(_width(each.fate, _SANS) for each in force.members) * 3.1 + 5, rest * 0.45)
+    fate = min(max(_width(each.fate, _SANS) for each in force.members) * 3.1 + 3.5, rest * 0.58)
     return [round(each, 1) for each in (rest - max(fate, 26), *stats, 11, max(fate, 26))]
 
 
-def row_heights(force: Force, width: float) -> list[float]:
+def force_height(force: Force, width: float) -> float:
     name, *_, fate = column_widths(force, width)
-    return [_row_height(member, name - 2, fate - 2) for member in force.members]
-
-
-def force_head_height(force: Force, width: float) -> float:
-    return TABLE_HEAD + 6 * (lines(f"{force.name} {force.player or ''}", _SANS_BOLD, 4.8, width - 16) - 1)
+    name -= 2 + 11 * any(member.portrait for member in force.members)
+    head = TABLE_HEAD + 6 * (lines(f"{force.name} {force.player or ''}", _SANS_BOLD, 4.8, width - 8) - 1)
+    return head + sum(_row_height(member, name, fate - 2) for member in force.members)
 
 
 def title_size(title: str, width: float) -> float:
@@ -114,8 +136,7 @@ def _passage_height(passage: Passage, kind: str, width: float) -> float:
 
 def _row_height(member: Member, name_width: float, fate_width: float) -> float:
     if member.portrait:
-        name_width -= 11
-        name = lines(member.name, _SANS_BOLD, 3.1, name_width) + lines(member.about, _SANS, 3.1, name_width)
+        name = lines(f"{member.name}\n{member.about}".strip(), _SANS, 3.1, name_width)
     else:
         name = lines(f"{member.name} {member.about}", _SANS, 3.05, name_width)
     rules = sum(lines(" ".join(rule), _SANS, 2.8, name_width) for rule in member.rules)

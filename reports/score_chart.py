@@ -13,7 +13,7 @@ WIDTH = 480
 _PLOT_HEIGHT = 150
 _LEFT, _RIGHT = 40, 456
 _SIZE = 14
-_LINE = "#d9cbae"
+_LINE = "#e3dabf"
 _DASHES = ("", "7 4", "2 3", "9 3 2 3")
 
 

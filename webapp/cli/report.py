@@ -37,7 +37,7 @@ def report(game: str, output: Path, length: StoryLength | None, paper: Paper, ap
     source, links = sources.open_game(game), NO_LINKS
     if source.id and (base_url := Settings.from_environment().base_url):
         links = public_links(base_url, source.id, sources.open_journal().listings.get(source.id))
-    document = compose(source.battle, source.photo, links, length=length)
+    document = compose(source.battle, source.photo, links, length=length, file_hash=source.file_hash)
     content = writer(Report(document, source.battle, length, paper, appendix))
     with sources.writing(output) as file:
         file.write(content)
