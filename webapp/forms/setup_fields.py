@@ -35,8 +35,8 @@ SHOWN: dict[str, dict[str, Shown]] = {
         "title": Shown("Title"),
         "intro": Shown("Introduction", "text"),
         "played_on": Shown("Played on"),
-        "system": Shown("The game’s name"),
-        "casualty": Shown("A figure that falls is", default="killed"),
+        "system": Shown("Which game?"),
+        "casualty": Shown("The fallen are", default="killed"),
     },
     "table": {
         "width": Shown("Width", "number", 24),

@@ -7,11 +7,11 @@ from typing import Any
 from batrep.domain.fields import Json, plain
 from batrep.domain.refusal import Refused
 from batrep.domain.ruleset import Ruleset
-from batrep.domain.setup import Setup
+from batrep.domain.setup import HOST, Setup
 from batrep.domain.setup_rules import read_setup
+from batrep.domain.warbands.members import id_for
 from batrep.webapp.forms import setup_fields as fields
 from batrep.webapp.forms import typed
-from batrep.webapp.forms.ids import fresh_id
 from batrep.webapp.forms.typed import Values
 
 
@@ -37,7 +37,7 @@ class SetupReader:
         figure_ids = self._ids([row for each in figures.values() for row in each])
         for side, name in zip(sides, fields.SIDE_NAMES, strict=False):
             values[f"{side}.name"] = values.get(f"{side}.name", "") if typed.text(values, f"{side}.name") else name
-        raw["sides"] = self._rows("sides", sides, self._ids(sides))
+        raw["sides"] = self._rows("sides", sides, self._ids(sides) | {"draw", "none", HOST})
         for index, side in enumerate(raw["sides"]):
             listed = figures[self._prefixes[f"sides[{index}]"]]
             side["figures"] = self._rows(f"sides[{index}].figures", listed, figure_ids)
@@ -99,7 +99,7 @@ class SetupReader:
                     continue
                 part["stats"] = stats
             if "id" not in part:
-                part["id"] = fresh_id(typed.written(part.get("name")), taken, kind)
+                part["id"] = id_for(typed.written(part.get("name")), taken, kind)
                 taken.add(part["id"])
                 self.added.add((kind, part["id"]))
             self._prefixes[f"{path}[{len(parts)}]"] = row

@@ -46,7 +46,8 @@ def send(visit: Visit, do: str) -> ResponseReturnValue:
     return redirect(url_for("play.page", game=visit.id), 303)
 
 
-@blueprint.post("/games/<game>/log/<any(undo, redo):button>")
+@blueprint.post("/games/<game>/log/undo", defaults={"button": "undo"})
+@blueprint.post("/games/<game>/log/redo", defaults={"button": "redo"})
 @game_route("write")
 def undo_or_redo(visit: Visit, button: str) -> ResponseReturnValue:
     try:

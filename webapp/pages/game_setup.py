@@ -12,7 +12,6 @@ from batrep.domain.setup_rules import setup_json, warnings_for
 from batrep.webapp.access import Visit, game_route
 from batrep.webapp.context import journal
 from batrep.webapp.errors import status_of
-from batrep.webapp.forms import typed
 from batrep.webapp.forms.positions import has_map, with_positions
 from batrep.webapp.forms.sending import changes_since, form_key, refusal_of, request_key, seen_version
 from batrep.webapp.forms.setup_drawing import SetupForm
@@ -67,8 +66,7 @@ def _revision(battle: Battle, reader: SetupReader) -> Json:
     revised = setup_json(checked(with_positions(raw, only=reader.added) if has_map(setup) else raw))
     if revised == setup_json(setup):
         raise Refused("unchanged", "Nothing was changed, so there was nothing to save.")
-    why = typed.text(reader.values, "why")
-    return {"do": "revise", "setup": revised, **({"reason": why} if why else {})}
+    return {"do": "revise", "setup": revised}
 
 
 def _overtaken(battle: Battle, mine: Values) -> str:

@@ -11,7 +11,7 @@ from batrep.domain.refusal import Refused
 from batrep.domain.setup import Setup
 from batrep.domain.setup_rules import read_setup, setup_json
 from batrep.domain.state import State
-from batrep.webapp.forms.ids import fresh_id
+from batrep.domain.warbands.members import id_for
 from batrep.webapp.sheet.draft import Draft
 from batrep.webapp.sheet.names import Names, folded
 from batrep.webapp.sheet.rows import Row, cell_of, entry_of
@@ -48,7 +48,7 @@ def revision_for(draft: Draft, setup: Setup) -> Json | None:
     for side in raw["sides"]:
         for name in filter(None, map(str.strip, draft.newcomers.get(side["id"], "").splitlines())):
             if all(folded(name) != folded(figure["name"]) for figure in side["figures"]):
-                side["figures"].append({"id": fresh_id(name, taken), "name": name})
+                side["figures"].append({"id": id_for(name, taken), "name": name})
                 taken.add(side["figures"][-1]["id"])
                 if first_rows.get(folded(name), Row()).kind == "enter":
                     side["figures"][-1]["reserve"] = True
