@@ -1,6 +1,5 @@
 // Draws a table as SVG in screen pixels, so that tokens and names stay legible at any zoom.
 
-const SMALLEST_TOKEN = 11;
 const GRID_INCHES = 6;
 const NAMES_FROM_SCALE = 13;
 
@@ -11,7 +10,8 @@ function svg(tag, attributes, ...children) {
   return node;
 }
 
-export const tokenRadius = (figure, scale) => Math.max(SMALLEST_TOKEN, ((figure.base ?? 1) * scale) / 2);
+/** A token is drawn larger than its base until the base is large enough to read. */
+export const tokenRadius = (figure, scale) => Math.max(8, Math.min(11, scale * 1.6), ((figure.base ?? 1) * scale) / 2);
 
 /** Two letters to know a figure by: "Ada Flint" is AF and "The Bosun" is Bo. */
 export function initials(name) {
@@ -46,7 +46,7 @@ function token(figure, { scale, place }, named) {
     { class: `map-token side-${figure.side % 4} ${marks.join(" ")}`, transform: `translate(${place(figure.at)})`, "data-figure": figure.id },
     (figure.marked || figure.active || figure.target) && shape(figure.side, r + 4, "map-halo"),
     shape(figure.side, r, "map-base"),
-    svg("text", { class: "map-initials" }, initials(figure.name)),
+    svg("text", { class: `map-initials ${r < 10 ? "small" : ""}` }, initials(figure.name)),
     named && svg("text", { class: "map-label", y: r + 12 }, short(figure.name)),
     wounds,
   );
@@ -97,13 +97,16 @@ function felt({ width, depth }, { scale, place }) {
   ];
 }
 
-function ring({ at, radius, kind, label }, { scale, place }) {
+function ring({ at, radius, kind, label }, table, { scale, place }) {
   const [x, y] = place(at);
+  // Labels go towards the middle of the table, each kind at an angle of its own.
+  const angle = (at[1] < table.depth / 2 ? 1 : -1) * (Math.PI / 2 + ({ dash: 0.6, range: -0.6 }[kind] ?? 0));
+  const out = radius * scale + 6;
   return svg(
     "g",
     { class: `map-ring ${kind}` },
     svg("circle", { cx: x, cy: y, r: Math.max(0, radius * scale) }),
-    label && svg("text", { class: "map-label", x, y: y + (kind === "dash" ? 1 : -1) * (radius * scale + 8) }, label),
+    label && svg("text", { class: "map-label", x: x + out * Math.cos(angle), y: y + out * Math.sin(angle) }, label),
   );
 }
 
@@ -128,7 +131,7 @@ export function drawing(scene, lens, cursor) {
     ...felt(scene.table, lens),
     ...(scene.table.terrain ?? []).map((piece) => terrain(piece, lens)),
     ...(scene.objectives ?? []).filter((spot) => spot.at).map((spot) => objective(spot, scene.radius, lens)),
-    ...(scene.rings ?? []).map((each) => ring(each, lens)),
+    ...(scene.rings ?? []).map((each) => ring(each, scene.table, lens)),
     ...(scene.lines ?? []).filter((each) => each.points.length).map((each) => line(each, lens)),
     ...figures.sort((a, b) => height(a) - height(b)).map((figure) => token(figure, lens, named.has(figure))),
     ...(cursor ? [svg("path", { class: "map-cursor", d: `M${lens.place(cursor)}m-14 0h28m-14 -14v28` })] : []),

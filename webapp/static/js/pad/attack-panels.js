@@ -41,11 +41,9 @@ export function otherAttack(session) {
 export function attackHint(session) {
   const { entry, question } = session.current;
   const range = question?.facts?.range;
-  const away = gapText(range, entry);
+  const away = range && entry.inches == null ? ` at ${inches(range.inches)}, ${range.within ? "in" : "out of"} range` : "";
   return `${entry.do === "shoot" ? "Shot" : "Melee"}${away}`;
 }
-
-const gapText = (range, entry) => (range && entry.inches == null ? ` at ${inches(range.inches)}, ${range.within ? "in" : "out of"} range` : "");
 
 export function resultPanel(session) {
   const { entry } = session.current;

@@ -3,13 +3,13 @@
 import { faces, needLine, offers, rollButton } from "./dice-panel.js";
 import { counted, el, inches, marker, tap, toggle, token } from "./dom.js";
 import { gap, moveLength, touching } from "./geometry.js";
-import { actor, enemiesOf, pickable, reach, showsMap } from "./turn.js";
+import { actor, chargeTo, enemiesOf, pickable, reach, showsMap } from "./turn.js";
 
 const MOST_LENGTHS = 16;
 
-export function figureButton(figure, input, note) {
+export function figureButton(figure, input, note, far = false) {
   const wounds = figure.wounds > 0 && el("span.pad-wounds", { role: "img", "aria-label": counted(figure.wounds, "wound") }, String(figure.wounds));
-  return tap(`.pad-figure.side-${figure.side % 4}`, input, [token(figure), el("span.pad-name", {}, figure.name, note && el("small", {}, ` ${note}`)), wounds], { "data-figure": figure.id });
+  return tap(`.pad-figure.side-${figure.side % 4}.${far ? "far" : ""}`, input, [token(figure), el("span.pad-name", {}, figure.name, note && el("small", {}, ` ${note}`)), wounds], { "data-figure": figure.id });
 }
 
 /** A grid for each side. */
@@ -42,9 +42,10 @@ export function pickPanel(session) {
 function targets(session, attacker, range) {
   const measured = session.mode === "dice";
   const away = (enemy) => (measured ? gap(attacker, enemy) : null);
-  const note = (enemy) => away(enemy) != null && (touching(attacker, enemy) ? "touching" : `${inches(away(enemy))}${range && away(enemy) > range ? ", too far" : ""}`);
+  const far = (enemy) => range && away(enemy) > range && !chargeTo(session, enemy);
+  const note = (enemy) => away(enemy) != null && (touching(attacker, enemy) ? "touching" : `${inches(away(enemy))}${far(enemy) ? ", too far" : ""}`);
   const enemies = enemiesOf(session, attacker).sort((a, b) => (away(a) ?? 1e9) - (away(b) ?? 1e9));
-  return bySide(session, enemies, (enemy) => figureButton(enemy, { type: "target", id: enemy.id }, note(enemy)));
+  return bySide(session, enemies, (enemy) => figureButton(enemy, { type: "target", id: enemy.id }, note(enemy), far(enemy)));
 }
 
 /** With no map, a move is only a length. */
