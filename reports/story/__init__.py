@@ -1,42 +1,33 @@
 """The narrator: a game's standing play, told as a story. See docs/story.md."""
 
 from batrep.domain.battle import Battle
-from batrep.domain.events import FigureKilled, NoteMade, RoundScored
 from batrep.domain.record_entries import Anchor, ParagraphKind, StoryLength
-from batrep.reports.describe import describe_step
+from batrep.reports.story.edits import edited
+from batrep.reports.story.framing import ending, introduction
+from batrep.reports.story.honours import figure_of_the_match
 from batrep.reports.story.model import FigureOfTheMatch, Paragraph, Story, story_json
+from batrep.reports.story.moments import rounds_of
+from batrep.reports.story.plan import Planner
+from batrep.reports.story.rounds import note, tell_round
+from batrep.reports.story.stage import Stage
 
 __all__ = ["FigureOfTheMatch", "Paragraph", "Story", "story_json", "tell"]
 
 
 def tell(battle: Battle, length: StoryLength | None = None, *, with_hidden: bool = False) -> Story:
-    told: list[Paragraph] = []
+    """The story at this length, or else at the one that the players chose, with their edits applied."""
+    telling, setup = battle.record.telling, battle.setup
+    stage, rounds = Stage(battle, length or telling.length), rounds_of(battle)
+    planner = Planner(stage.length, setup.scenario.rounds)
+    told = [*_own_words("intro", setup.intro), introduction(stage)]
+    for earlier, played in zip([None, *rounds], rounds, strict=False):
+        told += tell_round(stage, played, planner.beats(played), earlier)
+    if rounds:
+        told += ending(stage, rounds)
+    told += [note(step, None) for step in battle.play if step.before.finished and step.do == "note"]
+    told += _own_words("outro", telling.afterword)
+    return Story(setup.shown_title, tuple(edited(battle, told, with_hidden)), figure_of_the_match(stage, rounds))
 
-    def add(number: int | None, kind: ParagraphKind, text: str, *entries: int, markdown: bool = False) -> None:
-        anchor = Anchor(round=number, kind=kind, entries=entries)
-        edits = battle.record.edits.items()
-        edit = next((key for key, each in edits if each.anchor == anchor and each.action != "add"), None)
-        if edit is None:
-            told.append(Paragraph(number, kind, text, entries, anchor, markdown))
-        elif (own := battle.record.edits[edit].text) or with_hidden:
-            told.append(Paragraph(number, kind, own or text, entries, anchor, bool(own), edit, not own, False, text))
-        for key, each in edits:
-            if each.anchor == anchor and each.action == "add":
-                told.append(Paragraph(number, kind, each.text or "", (), anchor, True, key))
 
-    if battle.setup.intro:
-        add(None, "intro", battle.setup.intro, markdown=True)
-    add(None, "intro", " against ".join(battle.setup.side_names.values()) + ".", 0)
-    best = None
-    for step in battle.play:
-        if note := step.first(NoteMade):
-            add(step.round, "note", note.text, step.number)
-        elif kill := step.first(FigureKilled):
-            add(step.round, "beat", describe_step(step), step.number)
-            best = best or (kill.by and FigureOfTheMatch(kill.by, "Drew first blood.", (step.number,))) or None
-        elif step.first(RoundScored):
-            line = ", ".join(f"{battle.setup.side_name(side)} {total}" for side, total in step.after.score.items())
-            add(step.round, "score", line + ".", step.number)
-    if battle.record.telling.afterword:
-        add(None, "outro", battle.record.telling.afterword, markdown=True)
-    return Story(battle.setup.shown_title, tuple(told), best)
+def _own_words(kind: ParagraphKind, text: str | None) -> list[Paragraph]:
+    return [Paragraph(None, kind, text, (), Anchor(kind=kind), markdown=True)] if text and text.strip() else []

@@ -1,0 +1,170 @@
+"""Tells attacks: a kill with the link that it has earned, a lesser blow, a duel, or a figure under fire."""
+
+from itertools import pairwise
+
+from batrep.reports.story import english, remarks
+from batrep.reports.story.moments import Blow, Round
+from batrep.reports.story.phrasing import Cue, Draft
+from batrep.reports.story.plan import SURE_THING, Beat
+from batrep.reports.story.referring import Held, Several, Team, Who
+from batrep.reports.story.stage import Stage
+from batrep.reports.story.weapons import weapon_of
+
+_DISTANT = 0.45
+# How many attacks apart two may be for one to follow at once on the other.
+_AT_ONCE = 3
+
+
+class Fights:
+    """The attacks of one round, in the order that they are told."""
+
+    def __init__(self, stage: Stage, played: Round) -> None:
+        self._stage, self._played = stage, played
+        self._kills: list[Blow] = []
+        self._last_link = ""
+
+    def tell(self, draft: Draft, beat: Beat, previous: Beat | None) -> None:
+        draft.cite(*(blow.step.number for blow in beat.blows))
+        if beat.kind == "kill":
+            self._kill(draft, beat, previous)
+        elif beat.kind == "blow":
+            self._blow(draft, beat.blows[0], previous)
+        else:
+            (self._duel if beat.kind == "duel" else self._stand)(draft, beat)
+        if self._stage.length == "full" and (dice := remarks.dice_of(beat.blows[0])):
+            draft.quote(dice)
+
+    def _kill(self, draft: Draft, beat: Beat, previous: Beat | None) -> None:
+        *lead, blow = beat.blows
+        cue = self._cue(blow)
+        link = self._lead_up(draft, cue, lead[0], blow) if lead else self._link(draft, cue, blow, previous)
+        if not draft.sentences or blow.attack.where:
+            self._locate(draft, cue, blow, front=not draft.sentences)
+        draft.say(f"kill_{link}", cue)
+        remarks.after_kill(self._stage, draft, self._played, blow, link)
+        self._kills.append(blow)
+        self._last_link = link
+
+    def _lead_up(self, draft: Draft, cue: Cue, lead: Blow, blow: Blow) -> str:
+        link = (
+            "helped" if lead.attack.figure not in blow.pair else "persisted" if lead.pair == blow.pair else "countered"
+        )
+        cue.add(f"first_{lead.attack.result}", f"first_{lead.attack.kind}", first_charge=lead.attack.charge)
+        cue.add(same_way=lead.attack.kind == blow.attack.kind, first_shot=self._cue(lead).slots.get("shot"))
+        cue.add(link, h=link == "helped" and Who(lead.attack.figure))
+        cast = self._stage.cast
+        # Two sentences name both figures twice, which needs something else to call them.
+        apart = cast.pronouns(blow.attack.figure) != cast.pronouns(blow.attack.target)
+        renamed = all(cast.epithets[each] or (apart and cast.pronouns(each)) for each in blow.pair)
+        if link != "helped" and renamed and draft.chance(0.8 if cue.facts.isdisjoint({"same_way"}) else 0.5, 4):
+            first = self._cue(lead).add("leads_up")
+            self._locate(draft, first, lead, front=True)
+            draft.say("blow", first)
+        return link
+
+    def _link(self, draft: Draft, cue: Cue, blow: Blow, previous: Beat | None) -> str:
+        kill, stage = blow.kill, self._stage
+        assert kill
+        last = self._kills[-1] if previous and previous.kind == "kill" else None
+        owed, swift = kill.avenges, bool(last and blow.place - last.place <= _AT_ONCE)
+        sides = [each.side for each in (*self._kills[-3:], blow)]
+        earned: dict[str, tuple[int, ...] | bool | None] = {
+            "first": kill.first,
+            "revenge": owed and blow.step.round - owed.step.round <= 1 and (owed.step.number,),
+            "again": swift and last and last.attack.figure == blow.attack.figure and (last.step.number,),
+            "opening": previous is None and blow.step.round > 1 and draft.chance(0.7, 5),
+            "tally": len(kill.tally) > 2 and kill.tally[-20:],
+            "trade": last and len(sides) > 2 and all(a != b for a, b in pairwise(sides[-3:])) and (last.step.number,),
+            "reply": last and (last.side, last.other_side) == (blow.other_side, blow.side) and (last.step.number,),
+            "second": len(kill.tally) == 2 and kill.tally,
+            "pressing": last and (last.side, last.other_side) == (blow.side, blow.other_side) and (last.step.number,),
+            "finishing": blow.wounded_before and (blow.wounded_before.step.number,),
+        }
+        for link, cited in earned.items():
+            worn = link == self._last_link or (link == "trade" and stage.remarks[link, blow.step.round])
+            if cited and not worn and draft.chance(1.3 - stage.remarks[link] / 4, 6):
+                stage.remarks.update([link, (link, blow.step.round)])
+                draft.cite(*(() if cited is True else cited))
+                cue.add(n=english.number(len(kill.tally)), nth=english.ordinal(len(kill.tally)))
+                cue.add(v=link == "revenge" and owed and Who(owed.attack.target), swift=swift and owed is last)
+                cue.add(hat_trick=len(kill.tally) == 3, second=len(kill.tally) == 2, at_once=blow.place == 0)
+                return "tally" if link == "second" else link
+        cue.add(follows=swift)
+        return "plain"
+
+    def _blow(self, draft: Draft, blow: Blow, previous: Beat | None) -> None:
+        attack, cue = blow.attack, self._cue(blow)
+        last = previous.blows[-1] if previous and previous.blows else None
+        if last and last.place == blow.place - 1:
+            cue.add(answers=last.pair == blow.pair[::-1], repeats=last.pair == blow.pair)
+            cue.add(joins=last.attack.target == attack.target and last.attack.figure != attack.figure)
+        linked = not cue.facts.isdisjoint({"answers", "repeats", "joins"})
+        cue.add(linked=linked, sure_thing=not attack.wounds and (blow.chance_of(1) or 0) >= SURE_THING)
+        if linked and last:
+            draft.cite(last.step.number)
+        if (attack.effect or "").strip(" ."):
+            effect = english.fragment(attack.effect or "")
+            cue.add("affected", **{"state" if english.is_state(effect) else "effect": effect})
+        self._locate(draft, cue, blow, front=not linked)
+        draft.say("blow", cue)
+        remarks.after_blow(self._stage, draft, blow)
+
+    def _duel(self, draft: Draft, beat: Beat) -> None:
+        opener = beat.blows[0]
+        taken = {each: sum(b.attack.wounds for b in beat.blows if b.attack.target == each) for each in opener.pair}
+        better, worse = sorted(opener.pair, key=taken.__getitem__)
+        kinds = {blow.attack.kind for blow in beat.blows}
+        cue = Cue(kinds.pop() if len(kinds) == 1 else "mixed", a=Who(better), t=Who(worse), both=Several(opener.pair))
+        cue.add("harmless" if not taken[worse] else "both_hurt" if taken[better] else "one_hurt")
+        if "melee" in cue.facts:
+            self._locate(draft, cue, beat.blows[-1], front=True)
+        draft.say("duel", cue)
+
+    def _stand(self, draft: Draft, beat: Beat) -> None:
+        blows, last = beat.blows, beat.blows[-1]
+        attackers = tuple(dict.fromkeys(blow.attack.figure for blow in blows))
+        wounds, hits = sum(blow.attack.wounds for blow in blows), sum(blow.hits for blow in blows)
+        cue = Cue(t=Who(last.attack.target), n=english.number(len(blows)), unhurt=not wounds)
+        cue.add(ranged=all(blow.attack.kind == "ranged" for blow in blows))
+        cue.add(a=len(attackers) == 1 and Who(attackers[0]), pair=len(attackers) == 2 and Several(attackers))
+        cue.add(gang=len(attackers) > 2 and english.number(len(attackers)))
+        cue.add(hits=not wounds and hits > 2 and english.number(hits), wounds=english.amount(wounds, "wound"))
+        cue.add(brink=bool(wounds) and last.wounds_left == last.attack.wounds + 1)
+        found = self._stage.locate(draft, last.step, last.attack.target, None, front=True)
+        draft.say("stand", cue.add(*found.facts, **found.slots))
+
+    def _cue(self, blow: Blow) -> Cue:
+        attack, figure = blow.attack, self._stage.setup.figures[blow.attack.figure]
+        ranged = attack.kind == "ranged"
+        weapon = weapon_of(figure.ranged_weapon if ranged else figure.melee_weapon, attack.kind)
+        cue = Cue(attack.kind, attack.result, a=Who(attack.figure), t=Who(attack.target))
+        cue.add(side=Team(blow.side), foe=Team(blow.other_side), round=english.number(blow.step.round))
+        if weapon:
+            cue.add(weapon.kind or "odd_weapon", weapon=Held(weapon, attack.figure), missile=weapon.missile)
+        if ranged:
+            cue.add(shot=weapon.shot if weapon else "shot", shoots=not weapon or weapon.shot == "shot")
+        cover = next((each.value for each in attack.circumstances if each.name == "cover"), "none")
+        return cue.add(
+            charge=attack.charge,
+            closed_in=blow.closed_in and not ranged,
+            cover=cover in ("soft", "hard"),
+            first_wound=blow.first_wound,
+            last_round=blow.step.round == self._stage.setup.scenario.rounds,
+            heavy=attack.wounds > 1,
+            brink=blow.wounds_left == attack.wounds + 1,
+            already_hurt=blow.step.before.figures[attack.target].wounds > 0,
+            hits=not attack.wounds and blow.hits > 2 and english.number(blow.hits),
+        )
+
+    def _locate(self, draft: Draft, cue: Cue, blow: Blow, *, front: bool) -> None:
+        stage, attack, figures = self._stage, blow.attack, blow.step.before.figures
+        ends = figures[attack.figure].at, figures[attack.target].at
+        ranged = attack.kind == "ranged"
+        if ranged and not attack.where and stage.places.far_apart(*ends, _DISTANT):
+            if draft.chance(1 / (1 + stage.remarks["distant"]), 7):
+                stage.remarks["distant"] += 1
+                cue.add("distant")
+                return
+        together = not ranged or bool(attack.where) or (None not in ends and not stage.places.far_apart(*ends, 0.15))
+        found = stage.locate(draft, blow.step, attack.target, attack.where, front=front and together)
+        cue.add(*found.facts, **found.slots)

@@ -1,0 +1,55 @@
+"""Chooses the figure of the match."""
+
+from collections import defaultdict
+
+from batrep.domain import events as e
+from batrep.reports.story import english
+from batrep.reports.story.model import FigureOfTheMatch
+from batrep.reports.story.moments import Round
+from batrep.reports.story.phrasing import Cue
+from batrep.reports.story.referring import Who
+from batrep.reports.story.stage import Stage
+
+_WORTH = {"kill": 3.0, "held": 1.5, "wound": 0.5, "weathered": 0.25}
+
+
+def figure_of_the_match(stage: Stage, rounds: list[Round]) -> FigureOfTheMatch | None:
+    """Kills count most, then objectives held. A tie goes to the winning side, then to a survivor."""
+    state, merits = stage.battle.state, _merits(stage, rounds)
+    if not state.finished or not merits:
+        return None
+
+    def standing(figure: str) -> tuple[float, bool, bool]:
+        worth = sum(_WORTH[kind] * len(entries) for kind, entries in merits[figure].items())
+        return worth, state.figures[figure].side == state.winner, state.figures[figure].living
+
+    figure = max(merits, key=standing)
+    own = merits[figure]
+    victims = [blow.attack.target for each in rounds for blow in each.blows if blow.step.number in own["kill"][:2]]
+    cue = Cue(kills=len(own["kill"]) > 1 and english.number(len(own["kill"])), killed=bool(victims))
+    cue.add(t=len(own["kill"]) == 1 and Who(victims[0]), noun=english.indefinite(stage.places.noun))
+    cue.add(held=bool(own["held"]) and english.amount(len(own["held"]), "round"), survived=state.figures[figure].living)
+    cue.add(wounds=bool(own["wound"]) and english.amount(len(own["wound"]), "wound"))
+    cue.add(weathered=bool(own["weathered"]) and english.amount(len(own["weathered"]), "attack"))
+    draft = stage.voice.draft("honours", figure)
+    draft.say("honours", cue)
+    cited = [*own["kill"], *own["held"]] or own["wound"] or own["weathered"]
+    return FigureOfTheMatch(figure, draft.sentences[0], tuple(sorted(set(cited))))
+
+
+def _merits(stage: Stage, rounds: list[Round]) -> dict[str, dict[str, list[int]]]:
+    merits: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for each in rounds:
+        for blow in each.blows:
+            attack, number = blow.attack, blow.step.number
+            if blow.kill:
+                merits[attack.figure]["kill"].append(number)
+            elif wounded := blow.step.first(e.FigureWounded):
+                merits[attack.figure]["wound"] += [number] * min(wounded.wounds, 99)
+            else:
+                merits[attack.target]["weathered"].append(number)
+        if each.end and stage.setup.scenario.kind == "objectives":
+            guards = each.end.all(e.RoundScored)[0].guards
+            for figure in dict.fromkeys(figure for figures in guards.values() for figure in figures):
+                merits[figure]["held"].append(each.end.number)
+    return merits

@@ -1,0 +1,154 @@
+"""Finds what happened in each round. A moment knows the past but no later round, so finished rounds never change."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import groupby
+from typing import NamedTuple
+
+from batrep.domain import events as e
+from batrep.domain.battle import Battle, Step
+from batrep.domain.odds import at_least, wound_odds
+from batrep.domain.rulesets import ruleset_of
+
+# An adjustment can hold several facts; the first of these that it has is its story.
+_INCIDENTS: dict[type[e.Fact], str] = {
+    e.NoteMade: "note",
+    e.DeedDone: "deed",
+    e.FigureEntered: "arrival",
+    e.FigureLeft: "departure",
+    e.FigureKilled: "mishap",
+    e.FigureRevived: "revival",
+    e.FigureWounded: "hurt",
+    e.FigureHealed: "healing",
+    e.StatsChanged: "change",
+    e.ObjectiveMoved: "carry",
+}
+
+
+@dataclass(eq=False)
+class Blow:
+    """An attack. `place` counts the round's attacks, and `tries` the attacker's earlier ones at this target."""
+
+    step: Step
+    attack: e.AttackMade
+    place: int
+    tries: int
+    closed_in: bool
+    first_wound: bool
+    wounded_before: "Blow | None"
+    kill: "Kill | None" = None
+
+    @property
+    def pair(self) -> tuple[str, str]:
+        return self.attack.figure, self.attack.target
+
+    @property
+    def side(self) -> str:
+        return self.step.before.setup.side_of[self.attack.figure]
+
+    @property
+    def other_side(self) -> str:
+        return self.step.before.setup.side_of[self.attack.target]
+
+    @property
+    def wounds_left(self) -> int | None:
+        """How many the target could take before this blow, where the rules set a limit."""
+        state = self.step.before
+        target = state.figures[self.attack.target]
+        limit = ruleset_of(state.setup).limit_of(state.setup, target)
+        return limit and limit - target.wounds
+
+    @property
+    def hits(self) -> int:
+        """Dice that landed on the target and then had to be stopped."""
+        rolls = (roll for roll in self.step.all(e.DiceRolled) if roll.check.carries == "failures")
+        return next((len(roll.faces) - roll.check.extra_dice for roll in rolls), 0)
+
+    @property
+    def decisive_rule(self) -> e.RuleAtWork | None:
+        return next((rule for rule in self.attack.rules if rule.decisive), None)
+
+    def chance_of(self, wounds: int | None) -> Fraction | None:
+        """Of at least so many wounds, where it was the dice that decided."""
+        if wounds is None or not self.attack.checks or self.attack.dice_wounds != self.attack.wounds:
+            return None
+        return at_least(wound_odds(self.attack), wounds) or None
+
+
+class Kill(NamedTuple):
+    """`tally` are the killer's kills, this one included. `avenges` is the victim's latest kill of the killer's ally."""
+
+    first: bool
+    tally: tuple[int, ...]
+    avenges: Blow | None
+
+
+class Incident(NamedTuple):
+    kind: str
+    step: Step
+
+
+@dataclass
+class Round:
+    number: int
+    steps: list[Step]
+    blows: list[Blow] = field(default_factory=list)
+    incidents: list[Incident] = field(default_factory=list)
+
+    @property
+    def end(self) -> Step | None:
+        return self.steps[-1] if self.steps[-1].first(e.RoundScored) else None
+
+
+def rounds_of(battle: Battle) -> list[Round]:
+    """The play up to the end of the game."""
+    memory = _Memory()
+    playing = (step for step in battle.play if not step.before.finished)
+    rounds = [Round(number, list(steps)) for number, steps in groupby(playing, lambda step: step.round)]
+    for each in rounds:
+        mover = None
+        for step in each.steps:
+            if attack := step.first(e.AttackMade):
+                each.blows.append(memory.blow(step, attack, len(each.blows), mover == attack.figure))
+            elif kind := _incident(step):
+                each.incidents.append(Incident(kind, step))
+                memory.anyone_fell |= kind == "mishap"
+                memory.anyone_hurt |= kind in ("mishap", "hurt")
+            if step.do != "note":
+                move = step.first(e.FigureMoved)
+                mover = move.figure if move and move.how != "fix" else None
+    return rounds
+
+
+def _incident(step: Step) -> str | None:
+    if step.do == "roll":
+        return "roll"
+    found = {type(fact) for fact in step.facts if not getattr(fact, "fix", False)}
+    return next((kind for fact, kind in _INCIDENTS.items() if fact in found), None)
+
+
+class _Memory:
+    def __init__(self) -> None:
+        self.anyone_fell = self.anyone_hurt = False
+        self._tries: Counter[tuple[str, str]] = Counter()
+        self._last_wound: dict[tuple[str, str], Blow] = {}
+        self._tallies: dict[str, tuple[int, ...]] = defaultdict(tuple)
+        self._last_kill: dict[tuple[str, str], Blow] = {}
+
+    def blow(self, step: Step, attack: e.AttackMade, place: int, closed_in: bool) -> Blow:
+        pair = attack.figure, attack.target
+        blow = Blow(step, attack, place, self._tries[pair], closed_in, not self.anyone_hurt, self._last_wound.get(pair))
+        self._tries[pair] += 1
+        if attack.result == "killed":
+            self._tallies[attack.figure] += (step.number,)
+            owed = self._last_kill.get((attack.target, blow.side))
+            if owed and step.before.figures[owed.attack.target].status != "killed":
+                owed = None
+            blow.kill = Kill(not self.anyone_fell, self._tallies[attack.figure], owed)
+            self._last_kill[attack.figure, blow.other_side] = blow
+            self.anyone_fell = True
+        if attack.wounds or blow.kill:
+            self._last_wound[pair] = blow
+            self.anyone_hurt = True
+        return blow
