@@ -43,6 +43,14 @@ def wordpress():
         yield site
 
 
+@pytest.fixture(scope="session")
+def pango():
+    try:
+        import weasyprint  # noqa: F401
+    except OSError:
+        missing("Pango")
+
+
 @pytest.fixture
 def database_url(request):
     """None for SQLite. A test marked `both_stores` runs on a new PostgreSQL database too."""
