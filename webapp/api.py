@@ -22,6 +22,7 @@ from batrep.reports.story import story_json, tell
 from batrep.webapp.access import Visit, game_route, host_route, open_route
 from batrep.webapp.callers import caller
 from batrep.webapp.context import full_url, journal
+from batrep.webapp.openapi import openapi_document
 
 blueprint = Blueprint("api", __name__)
 
@@ -31,6 +32,12 @@ blueprint = Blueprint("api", __name__)
 def health() -> ResponseReturnValue:
     journal().vault.get("format")
     return {"status": "ok"}
+
+
+@blueprint.get("/api/openapi.json")
+@open_route
+def description() -> ResponseReturnValue:
+    return openapi_document(request.script_root or "/")
 
 
 @blueprint.post("/api/games")
