@@ -67,11 +67,15 @@ def decide(battle: Battle, raw: Any, occasion: Occasion) -> list[Fact]:
     return [r.EntryLogged(submitted, played, occasion.request), *facts]
 
 
+def storable(raw: Any) -> Json:
+    entry: Json = plain(raw, "invalid_setup" if kind_of(raw) == "revise" else "invalid_entry")
+    return entry
+
+
 def _within_limits(battle: Battle, raw: Json) -> Json:
     if battle.version >= limits.ENTRIES:
         raise Refused("over_limit", f"A game holds at most {limits.ENTRIES:,} entries, and this one is full.")
-    revising = raw["do"] == "revise"
-    submitted: Json = plain(raw, "invalid_setup" if revising else "invalid_entry")
+    submitted = storable(raw)
     if len(json.dumps(submitted, ensure_ascii=False, separators=(",", ":")).encode()) > limits.ENTRY_BYTES:
         raise Refused("too_large", f"An entry may be at most {limits.ENTRY_BYTES // 1024} KB.")
     correction = submitted.get("correction") if raw["do"] == "settle" else submitted

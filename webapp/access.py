@@ -11,13 +11,13 @@ from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFProtect
 
 from batrep.domain.battle import Battle
-from batrep.domain.journal.games import Accepted, NoSuchGame, is_id
+from batrep.domain.journal.games import Accepted, NoSuchGame
 from batrep.domain.listing import Listing
 from batrep.domain.record_entries import HOST_ONLY
 from batrep.domain.refusal import Refused
 from batrep.domain.setup import HOST
 from batrep.webapp.callers import HOST_HOLDER, bearer_key, caller
-from batrep.webapp.context import journal
+from batrep.webapp.context import journal, listing_of
 
 Need = Literal["public", "read", "write", "host"]
 View = Callable[..., ResponseReturnValue]
@@ -61,7 +61,9 @@ class Visit:
             if isinstance(entry, dict) and isinstance(entry.get("do"), str) and entry["do"] in HOST_ONLY:
                 raise Refused("forbidden", "Only the host can do that.")
         who = HOST if self.host else self.by
-        accepted = journal().games.submit_all(self.id, entries, by=self.by, seen=seen, key=key, caller=who)
+        accepted = journal().games.submit_all(
+            self.id, entries, by=self.by, seen=seen, key=key, caller=who, just_read=True
+        )
         if accepted.finished_it:
             game_finished.send(self.id, battle=accepted.battle)
         return accepted
@@ -113,7 +115,7 @@ def open_route(view: View) -> View:
 
 def visit_to(game: str, need: Need) -> Visit:
     holder = caller(game)
-    listing = journal().listings.get(game) if is_id(game) else Listing()
+    listing = listing_of(game)
     if holder is None or holder.game not in (None, game):
         if need == "public" and listing.published:
             return published_visit(game, listing)
@@ -121,8 +123,8 @@ def visit_to(game: str, need: Need) -> Visit:
             raise Refused("unauthorized", "This needs a key. Open the link or scan the code that the host gave you.")
         raise NoSuchGame
     battle, host = journal().games.get(game), holder == HOST_HOLDER
-    seat = listing.seat if listing.seat in battle.setup.side_names else None
-    visit = Visit(game, battle, listing, host, seat if host else holder.side)
+    side = listing.seat if host else holder.side
+    visit = Visit(game, battle, listing, host, side if side in battle.setup.side_names else None)
     if need == "host" and not host:
         raise Refused("forbidden", "Only the host can do that.")
     if need == "write" and not visit.may_write:

@@ -10,7 +10,7 @@ from limits.strategies import MovingWindowRateLimiter
 from batrep.domain import limits
 from batrep.domain.journal.keys import Holder
 from batrep.domain.refusal import Refused
-from batrep.webapp.context import journal
+from batrep.webapp.context import journal, listing_of
 
 # A cookie holds 4 KB, so a browser remembers the keys of this many games.
 _GAMES_REMEMBERED = 40
@@ -33,7 +33,7 @@ def holder_of(key: str) -> Holder:
     """Whose key this is. A wrong one is refused, and counted."""
     limiter, host_addresses = cast(WrongKeys, current_app.extensions["batrep.wrong_keys"])
     rate, address = RateLimitItemPerMinute(limits.WRONG_KEYS_A_MINUTE), request.remote_addr or ""
-    holder = journal().keys.holder(key)
+    holder = journal().keys.holder(key, listing_of)
     if holder == HOST_HOLDER and address not in host_addresses and limiter.test(rate, address):
         host_addresses.add(address)
     if holder is not None and (holder.game or address in host_addresses):
@@ -56,7 +56,7 @@ def caller(game: str | None = None) -> Holder | None:
     if request.blueprint == "api" and request.method not in ("GET", "HEAD"):
         return None
     for kept in (session.get("host"), session.get("games", {}).get(game or "")):
-        if kept and (holder := journal().keys.holder(kept)) is not None:
+        if kept and (holder := journal().keys.holder(kept, listing_of)) is not None:
             return holder
     return None
 

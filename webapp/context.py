@@ -2,9 +2,11 @@
 
 from typing import cast
 
-from flask import current_app, request
+from flask import current_app, g, request
 
 from batrep.domain.journal import Journal
+from batrep.domain.journal.games import is_id
+from batrep.domain.listing import Listing
 from batrep.webapp.settings import Settings
 
 
@@ -14,6 +16,14 @@ def journal() -> Journal:
 
 def settings() -> Settings:
     return cast(Settings, current_app.extensions["batrep.settings"])
+
+
+def listing_of(game: str) -> Listing:
+    """The game's listing as it was when this request first asked."""
+    known: dict[str, Listing] = g.setdefault("listings", {})
+    if game not in known:
+        known[game] = journal().listings.get(game) if is_id(game) else Listing()
+    return known[game]
 
 
 def full_url(path: str) -> str:

@@ -14,7 +14,7 @@ from eventsourcing.persistence import StoredEvent
 from batrep.domain.archive import is_archive, read_archive, write_archive
 from batrep.domain.battle import Battle
 from batrep.domain.chain import Event, digest, read_line
-from batrep.domain.decide import enter
+from batrep.domain.decide import enter, storable
 from batrep.domain.fields import plain
 from batrep.domain.game_file import read_game_file, referee_game
 from batrep.domain.journal.photos import Photos
@@ -79,6 +79,10 @@ class Games:
         self._remember(game, battle)
         return battle
 
+    def last_seen(self, game: str) -> Battle:
+        """The game as this process last saw it, which spares a read where that is recent enough."""
+        return self._recent.get(game) or self.get(game)
+
     def load(self, game: str) -> Battle:
         """From the events alone, past any cache."""
         repository: Any = self._store.events.repository
@@ -124,16 +128,20 @@ class Games:
         seen: int | None = None,
         key: str | None = None,
         caller: str | None = None,
+        just_read: bool = False,
     ) -> Accepted:
         """Appends several entries in one transaction, or none of them. The answer is about the last.
 
-        A function is given the game as it stands, and a resend of it is known by its key alone.
+        A function is given the game as it stands, and a resend of it is known by its key alone. A caller that has
+        `just_read` the game spares a second read: if it has moved on even so, the append fails and is decided again.
         """
-        body = None if callable(entries) else plain(list(entries), "invalid_entry") if key else None
-        request = Request(digest([caller or by, plain(key, "invalid_entry")]), digest(body)) if key else None
+        request = None
+        if key:
+            body = None if callable(entries) else [storable(entry) for entry in entries]
+            request = Request(digest([caller or by, plain(key, "invalid_entry")]), digest(body))
         with self._turns[hash(game) % len(self._turns)]:
             while True:
-                battle = self.get(game)
+                battle, just_read = self.last_seen(game) if just_read else self.get(game), False
                 if request and (repeat := _repeated(battle, request)):
                     return repeat
                 if seen is not None and not battle.last_change <= seen <= battle.version:

@@ -3,6 +3,8 @@
 import base64
 import hmac
 import secrets
+from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from batrep.domain.journal.games import ID_LENGTH, Games, NoSuchGame
@@ -48,18 +50,17 @@ class Keys:
     def replace(self, game: str, side: str | None) -> str:
         return self.of(game, side, self._listings.add(game, KeyReplaced(role=_role(side))))
 
-    def holder(self, key: str) -> Holder | None:
+    def holder(self, key: str, listing_of: Callable[[str], Listing] | None = None) -> Holder | None:
+        """`listing_of` lets a request that reads the listing anyway read it once."""
         given, game = key.encode(errors="replace"), key[:ID_LENGTH]
         if len(key) == ID_LENGTH + 32:
-            try:
-                sides = self._games.get(game).setup.side_names
-            except NoSuchGame:
-                pass
-            else:
-                listing = self._listings.get(game)
-                for side in (*sides, None):
-                    if hmac.compare_digest(given, self.of(game, side, listing).encode()):
-                        return Holder(game, side)
+            # Only a side that another process has just added needs the game to be read afresh.
+            with suppress(NoSuchGame):
+                for read in (self._games.last_seen, self._games.get):
+                    sides, listing = read(game).setup.side_names, (listing_of or self._listings.get)(game)
+                    for side in (*sides, None):
+                        if hmac.compare_digest(given, self.of(game, side, listing).encode()):
+                            return Holder(game, side)
         return Holder() if hmac.compare_digest(given, self.host().encode()) else None
 
 
