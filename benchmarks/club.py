@@ -1,0 +1,118 @@
+"""A whole club: many games in the store, and many tables playing at once."""
+
+import json
+import random
+import threading
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from statistics import quantiles
+from typing import Any
+
+from batrep.domain.journal import Journal
+from batrep.webapp.examples import example_game
+from benchmarks.measure import Connection, Ratio, medians, milliseconds
+from tests.support import Server, bearer, small_game
+
+SECONDS_OF_PLAY = 40
+SECONDS_BETWEEN_ENTRIES = 2
+
+
+def lists(data: Path) -> Iterator[Ratio]:
+    for size in (100, 10_000):
+        journal = Journal(data / str(size))
+        for number in range(size):
+            game = journal.games.create(small_game(title=f"Game {number}", entries=[{"do": "finish"}]))
+            journal.blog.publish(game, journal.games.get(game))
+        journal.close()
+    with Server(data / "10000") as many, Server(data / "100") as few:
+        for name, path in (("game list", "/"), ("blog", "/blog")):
+            large, small = medians(101, *(partial(Connection(server.port).get, path) for server in (many, few)))
+            yield Ratio(f"the {name}, 10,000 games against 100", large, small, 2)
+
+
+def tables(data: Path) -> Iterator[Ratio]:
+    with Server(data) as server:
+        # One table logs too few entries for a percentile in the same time, so it plays for longer.
+        alone, together = _Evening(server, 1, 3 * SECONDS_OF_PLAY), _Evening(server, 50, SECONDS_OF_PLAY)
+        baseline, measured = alone.play(), together.play()
+    yield Ratio(f"p95 of an entry, 50 tables ({together.pdfs} PDFs) against one", measured, baseline, 5)
+
+
+class _Evening:
+    """Each table has one screen that logs and two that watch. All three poll as the play page does, and each change
+    makes them fetch the new screen. With more than one table, PDFs render one after another throughout."""
+
+    def __init__(self, server: Server, tables: int, seconds: float) -> None:
+        self._server, self._seconds, self._ford = server, seconds, example_game("trouble-at-the-ford")
+        self._games = [server.create({**self._ford, "entries": []}) for _ in range(tables)]
+        self._finished = server.create(self._ford)["id"] if tables > 1 else None
+        self._times: list[float] = []
+        self._errors: list[Exception] = []
+        self._over = threading.Event()
+        self._rng = random.Random(1)
+        self.pdfs = 0
+
+    def play(self) -> float:
+        jobs = [(0.0, self._printer())] if self._finished else []
+        for game in self._games:
+            keys = [*game["keys"]["sides"].values(), game["keys"]["watch"]]
+            jobs += [
+                (SECONDS_BETWEEN_ENTRIES, self._logger(game, keys[0])),
+                *((1, self._screen(game, key)) for key in keys),
+            ]
+        threads = [
+            threading.Thread(target=self._repeat, args=(self._rng.random() * every, every, job)) for every, job in jobs
+        ]
+        for thread in threads:
+            thread.start()
+        time.sleep(self._seconds)
+        self._over.set()
+        for thread in threads:
+            thread.join()
+        if self._errors:
+            raise ExceptionGroup("requests failed under load", self._errors)
+        return quantiles(self._times, n=20)[-1]
+
+    def _repeat(self, first: float, every: float, job: Callable[[], None]) -> None:
+        due = time.monotonic() + first
+        while not self._over.wait(due - time.monotonic()):
+            due += every
+            try:
+                job()
+            except Exception as error:
+                self._errors.append(error)
+                return
+
+    def _logger(self, game: Any, key: str) -> Callable[[], None]:
+        connection, entries = Connection(self._server.port, bearer(key)), enumerate(self._ford["entries"])
+
+        def log() -> None:
+            number, entry = next(entries)
+            self._times.append(
+                milliseconds(partial(connection.post, f"/api/games/{game['id']}/entries", entry, str(number)))
+            )
+
+        return log
+
+    def _screen(self, game: Any, key: str) -> Callable[[], None]:
+        connection, seen = Connection(self._server.port, bearer(key)), 0
+
+        def poll() -> None:
+            nonlocal seen
+            if changed := connection.get(f"/games/{game['id']}/version?seen={seen}"):
+                seen = json.loads(changed)["version"]
+                connection.get(f"/games/{game['id']}/play/screen")
+
+        return poll
+
+    def _printer(self) -> Callable[[], None]:
+        connection = Connection(self._server.port)
+
+        def print_anew() -> None:
+            self.pdfs += 1
+            connection.post(f"/api/games/{self._finished}/entries", {"do": "tell", "wording": self.pdfs})
+            connection.get(f"/games/{self._finished}/report.pdf")
+
+        return print_anew
