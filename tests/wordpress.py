@@ -5,9 +5,11 @@ import json
 import os
 import secrets
 import shutil
+import signal
 import subprocess
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -97,6 +99,15 @@ class WordPress:
         """A new user with an application password. Each test has its own, and so its own posts and media."""
         name = f"{role}-{secrets.token_hex(3)}"
         return User(self.url, name, json.loads(self.php(ADD_USER, name, role, LOGIN_PASSWORD)))
+
+    @contextmanager
+    def paused(self):
+        """Requests wait meanwhile, as they do for a slow site."""
+        self.processes[-1].send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.processes[-1].send_signal(signal.SIGCONT)
 
     def php(self, code, *arguments, before=""):
         loaded = f"{before} $_SERVER['HTTP_HOST'] = '127.0.0.1'; require '{self.site}/wp-load.php'; {code}"

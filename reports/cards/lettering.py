@@ -54,7 +54,7 @@ def fitted(
     longest = max((_width(word, face) for word in words), default=0)
     for size in (*range(largest, smallest, -2), smallest):
         lines, most = _wrapped(words, face, width / size), max(1, int(height / (size * leading)))
-        if len(lines) <= most and longest * size <= width:
+        if len(lines) * size * leading <= height and longest * size <= width:
             break
     if len(lines) > most:
         last = lines[most - 1]

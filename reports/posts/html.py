@@ -13,9 +13,14 @@ from batrep.reports.prose import Line, Passage, Span
 _ACTED_ON = re.compile(r"\[(?=[^\s\[\]])|(?<=http):|(?<=https):", re.IGNORECASE)
 
 
+def html_text(text: str) -> str:
+    """WordPress would read "&amp;#91;" as a bracket, but leaves a numbered ampersand alone."""
+    return escape(printable(text), quote=False).replace("&amp;#", "&#038;#")
+
+
 def escaped(text: str) -> str:
     """Brackets too are written as numbers, so that no blog engine takes them for a shortcode or a template."""
-    return escape(printable(text), quote=False).replace('"', "&quot;").replace("[", "&#091;").replace("{", "&#123;")
+    return html_text(text).replace('"', "&quot;").replace("[", "&#091;").replace("{", "&#123;")
 
 
 class PlainHtml:

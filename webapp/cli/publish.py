@@ -49,7 +49,7 @@ def _to_wordpress(journal: Journal, game: str, address: str, user: str | None, o
         try:
             sent = Sending(journal, game, site).run(base_url, overwrite=overwrite, show=_show)
         except EditedThere as edited:
-            if not sys.stdin.isatty():
+            if not _at_a_terminal():
                 raise Failure(f"{edited} To replace it all the same, add --overwrite.") from None
             overwrite = click.confirm(f"{edited} Overwrite it?", abort=True, err=True)
         else:
@@ -58,9 +58,13 @@ def _to_wordpress(journal: Journal, game: str, address: str, user: str | None, o
 
 
 def _ask(what: str, otherwise: str, hidden: bool = False) -> str:
-    if not sys.stdin.isatty():
+    if not _at_a_terminal():
         raise Failure(f"{what} needed: there is no terminal to ask at, so set {otherwise}.")
     return str(click.prompt(what, hide_input=hidden, err=True))
+
+
+def _at_a_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty())
 
 
 def _show(message: str, done: int, steps: int) -> None:

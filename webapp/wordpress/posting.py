@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable, Mapping
-from html import escape
 from html.parser import HTMLParser
 from typing import Literal, NamedTuple
 
@@ -13,7 +12,7 @@ from batrep.domain.listing import PostedElsewhere
 from batrep.domain.refusal import Failure, counted
 from batrep.reports.cards import wide_card
 from batrep.reports.formats import Report
-from batrep.reports.posts.html import WordPressBlocks
+from batrep.reports.posts.html import WordPressBlocks, html_text
 from batrep.reports.posts.outline import Picture, outline, teaser
 from batrep.webapp.wordpress.site import Denied, Site
 
@@ -100,8 +99,8 @@ class Posting:
         self._progress("Saving the post", len(pictures), len(pictures) + 1)
         parts = (part for part in post.parts if part is not featured)
         return {
-            "title": escape(post.title, quote=False),
-            "excerpt": escape(teaser(report.document), quote=False),
+            "title": html_text(post.title),
+            "excerpt": html_text(teaser(report.document)),
             "content": WordPressBlocks(lambda picture: media[picture.name]).signed(parts, self._signature),
             "featured_media": media[featured.name][0],
         }

@@ -1,6 +1,7 @@
 """One WordPress site's REST API, with every failure put as something that its owner can act on."""
 
 import json
+import re
 from typing import Any, Self
 
 import httpx
@@ -11,6 +12,9 @@ from batrep.reports.links import is_public
 
 TIMEOUT = 60
 _API_RELATION = "https://api.w.org/"
+_PAST_THE_FRONT_PAGE = re.compile(r"\?|/(?:wp-admin|wp-json|wp-login\.php|index\.php)\b")
+# An address written as one or two numbers, or in hexadecimal, could be anywhere.
+_ODDLY_NUMBERED = re.compile(r"(?!\d+(\.\d+){3}$)(.*\.)?\d[^.:]*\.?")
 _NOTHING_TWICE = "Send it again: whatever has arrived will not be sent twice."
 _MAKE_A_PASSWORD = "Make one in WordPress under Users → Profile → Application Passwords."
 
@@ -36,7 +40,7 @@ def site_address(typed: str) -> str:
         raise Failure("The site’s address should look like https://blog.example.org.")
     if url.userinfo:
         raise Failure("Leave the user name and password out of the site’s address.")
-    if url.scheme == "http" and is_public(str(url)):
+    if url.scheme == "http" and (is_public(str(url)) or _ODDLY_NUMBERED.fullmatch(url.host)):
         raise Failure("Over http:// anyone on the way could read the password. Use the site’s https:// address.")
     return _front_page(url)
 
@@ -107,7 +111,7 @@ class Site:
     def _on_this_site(self, here: httpx.URL, link: str) -> httpx.URL:
         try:
             there = here.join(link)
-        except httpx.InvalidURL:
+        except (httpx.InvalidURL, ValueError):
             raise self._not_understood() from None
         upgraded = (here.scheme, there.scheme, there.port) == ("http", "https", None)
         if there.host == here.host and (upgraded or (there.scheme, there.port) == (here.scheme, here.port)):
@@ -176,8 +180,8 @@ class Site:
 
 
 def _front_page(url: httpx.URL) -> str:
-    path = url.raw_path.decode().partition("?")[0].partition("/wp-admin")[0].partition("/wp-json")[0]
-    return f"{url.scheme}://{url.netloc.decode()}{path.partition('/wp-login.php')[0].rstrip('/')}"
+    path = _PAST_THE_FRONT_PAGE.split(url.raw_path.decode())[0]
+    return f"{url.scheme}://{url.netloc.decode()}{path.rstrip('/')}"
 
 
 def _json(answer: httpx.Response) -> Any:
