@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from batrep.domain.dice import Check
+from batrep.domain.entries import Rerolling
 from batrep.domain.events import DiceRolled
 from batrep.domain.fields import Holds, Json
 from batrep.domain.play import read_play_entry
@@ -34,6 +35,8 @@ class Fitted(NamedTuple):
 def fitted(state: State, draft: Json) -> Fitted:
     """Keeps the first dice of a roll that has too many, as the rules do. The entry's first roll is left as it is."""
     model = type(read_play_entry(ruleset_of(state.setup), draft))
+    if not issubclass(model, Rerolling):
+        return Fitted(draft, None, {})
     lists = [name for name, field in model.model_fields.items() if Holds("dice") in field.metadata]
     given = {name: list(draft.get(name, ())) for name in lists}
     given |= {name + _REROLL: list(faces) for name, faces in draft.get("rerolls", {}).items()}

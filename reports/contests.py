@@ -8,7 +8,7 @@ from batrep.domain.record import Contested
 from batrep.reports.describe import author
 from batrep.reports.history import Change, history_of, rolls_in
 
-_DONE = {"struck": "struck", "restored": "restored", "amended": "amended"}
+_DELIBERATE = ("struck", "restored", "amended")
 
 
 class Reroll(NamedTuple):
@@ -36,12 +36,21 @@ def outcome_in_words(battle: Battle, contested: Contested) -> str:
         said = f"It was settled by {how}."
     else:
         said = "It was settled: it stands." if contested.settled.outcome == "stands" else "It was left unresolved."
-    if later := changes_since(battle, contested):
-        last = later[-1]
-        by = author(battle.setup, battle.entries[last.made_in].by)
-        what = "the adjustment" if last.number == contested.settled_in else f"entry {last.number}"
-        said += f" Since then {what} has been {_DONE[last.how]} by {by}, in entry {last.made_in}."
-    return said
+    return f"{said} {since_then(battle, contested)}".strip()
+
+
+def since_then(battle: Battle, contested: Contested) -> str:
+    """A sentence on the latest of `changes_since`, if there is any."""
+    later = changes_since(battle, contested)
+    if not later:
+        return ""
+    last = later[-1]
+    by = author(battle.setup, battle.entries[last.made_in].by)
+    what = f"entry {last.number}"
+    if last.number == contested.settled_in and battle.entries[last.number].submitted["correction"]["do"] == "adjust":
+        what = "the adjustment"
+    opening = "Since then" if contested.settled else "Meanwhile"
+    return f"{opening} {what} has been {last.how} by {by}, in entry {last.made_in}."
 
 
 def changes_since(battle: Battle, contested: Contested) -> list[Change]:
@@ -52,7 +61,7 @@ def changes_since(battle: Battle, contested: Contested) -> list[Change]:
         change
         for number in {contested.raised.entry, *settling}
         for change in history.of_entry.get(number, ())
-        if change.made_in > since and change.how in _DONE
+        if change.made_in > since and change.how in _DELIBERATE
     )
     return sorted(later, key=lambda change: (change.made_in, change.number))
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Sequence
-from datetime import date
 
 from batrep.domain.battle import Battle
 from batrep.domain.record import Contested
@@ -11,7 +10,9 @@ from batrep.domain.refusal import counted
 from batrep.domain.rulesets import ruleset_of
 from batrep.domain.setup import Figure, Setup
 from batrep.reports.blocks import Block, Document, Drawing, Facts, Mark, Photo, Score, Section, Spotlight, Text
-from batrep.reports.describe import OUTCOMES, contested_thing
+from batrep.reports.contests import outcome_in_words, since_then
+from batrep.reports.dates import long_date
+from batrep.reports.describe import contested_thing
 from batrep.reports.forces import forces
 from batrep.reports.links import NO_LINKS, Links
 from batrep.reports.maps import BattleMap, round_maps
@@ -39,7 +40,9 @@ def compose(
     played_on = setup.played_on or battle.entries[0].at[:10]
     return Document(
         title=story.title,
-        kicker=" · ".join(filter(None, ("Battle report", _system(setup), setup.played_on and _day(setup.played_on)))),
+        kicker=" · ".join(
+            filter(None, ("Battle report", _system(setup), setup.played_on and long_date(setup.played_on)))
+        ),
         summary=_summary(battle, scored),
         played_on=played_on,
         finished=state.finished,
@@ -53,6 +56,7 @@ def compose(
         version=battle.version,
         links=links,
         photo=photo,
+        to_review=sum(each.needs_review for each in story.paragraphs),
     )
 
 
@@ -142,8 +146,9 @@ class _Composer:
         return Text(told.kind, passages_of(told), tuple(told.entries))
 
     def _mark(self, contest: Contested) -> Mark:
-        raised, outcome = contest.raised, OUTCOMES[contest.settled.outcome] if contest.settled else "still open"
-        text = f"{self.battle.setup.side_name(raised.side)} contested {contested_thing(raised)}: {outcome}"
+        raised, outcome = contest.raised, outcome_in_words(self.battle, contest)
+        text = f"{self.battle.setup.side_name(raised.side)} contested {contested_thing(raised)}. {outcome}"
+        text += f". {since}" if (since := since_then(self.battle, contest)) else ""
         return Mark(contest.number, text, self.links.contest(contest.number))
 
     def _round_at(self, entry: int) -> int:
@@ -195,11 +200,6 @@ class _Composer:
 def _system(setup: Setup) -> str | None:
     ruleset = ruleset_of(setup)
     return setup.system or (ruleset.title if ruleset.rules else None)
-
-
-def _day(iso: str) -> str:
-    day = date.fromisoformat(iso)
-    return f"{day.day} {day:%B} {day.year}"
 
 
 def _summary(battle: Battle, scored: bool) -> str:

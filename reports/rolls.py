@@ -136,8 +136,16 @@ def circumstance(fact: Circumstance) -> tuple[str, str, str]:
 
 
 def special_rules(facts: Sequence[Fact], setup: Setup) -> list[RuleShown]:
-    attack, checks = attack_in(facts), (roll.check for roll in rolls_in(facts))
-    at_work = attack.rules if attack else {RuleAtWork(c.figure or "", name): 0 for c in checks for name in c.rules}
+    attack = attack_in(facts)
+    # In initiative every figure has a die, and only some have the rule.
+    named = {
+        RuleAtWork(owner, name): 0
+        for roll in rolls_in(facts)
+        for name in roll.check.rules
+        for owner in roll.owners or [roll.check.figure or ""]
+        if not roll.owners or (owner in setup.figures and any(r.name == name for r in setup.figures[owner].rules))
+    }
+    at_work = attack.rules if attack else named
     effects = {(figure.id, rule.name): rule for figure in setup.figures.values() for rule in figure.rules}
     return [
         RuleShown(

@@ -93,11 +93,10 @@ def make(visit: Visit) -> ResponseReturnValue:
             raise
         warning = Refused("overtaken", _MOVED_ON) if refused.code == "overtaken" else refused
         return preview_or_refusal(visit, correction, clearing=clearing, warning=warning)
-    number = accepted.number + (accepted.repeat and clearing is not None)
-    flash(brief(describe_entry(visit.battle if accepted.repeat else accepted.battle, number)), "success")
+    flash(brief(describe_entry(accepted.battle, accepted.number)), "success")
     if contest is not None:
         return redirect(url_for("contests.page", game=visit.id, number=contest), 303)
-    return redirect(url_for("audit.entry", game=visit.id, number=number), 303)
+    return redirect(url_for("audit.entry", game=visit.id, number=accepted.number), 303)
 
 
 def _entry_in(visit: Visit, correction: Json) -> Json:
