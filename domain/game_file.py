@@ -10,6 +10,7 @@ from batrep.domain.decide import enter, start
 from batrep.domain.events import RuleBroken
 from batrep.domain.fields import Json
 from batrep.domain.occasion import Occasion
+from batrep.domain.record_entries import NOT_PLAY
 from batrep.domain.refusal import Refused
 from batrep.domain.setup_rules import setup_json
 from batrep.domain.text_files import parsed_json
@@ -31,10 +32,38 @@ def referee_game(game: Any, occasion: Occasion | None = None) -> Battle:
         raise Refused("invalid_setup", "“entries” must be a list.", place="entries")
     if len(entries) > limits.ENTRIES:
         raise Refused("over_limit", f"A game holds at most {limits.ENTRIES:,} entries, and this has {len(entries):,}.")
+    _refuse_endless_refereeing(entries)
     battle = Battle(start({key: value for key, value in game.items() if key != "entries"}, occasion))
     for entry in entries:
         battle.apply(enter(battle, entry, occasion))
     return battle
+
+
+def _refuse_endless_refereeing(entries: list[Any]) -> None:
+    """Counts the least that these entries would have refereed, so that too much is refused before any is done."""
+    tally, standing = Occasion(), list[int]()
+    for number, entry in enumerate(entries, 1):
+        do = entry.get("do") if isinstance(entry, dict) else None
+        later = len(standing) if do == "revise" else 0
+        if do in ("strike", "amend", "insert"):
+            target = entry.get("before" if do == "insert" else "entry")
+            later = next((back for back, each in enumerate(reversed(standing)) if each == target), -1)
+            place = len(standing) - 1 - later
+            if later < 0:
+                return
+            if do == "insert":
+                standing.insert(place, number)
+            elif do == "strike" and entry.get("onward"):
+                standing[place:], later = [], 0
+            elif do == "strike":
+                del standing[place]
+        elif isinstance(do, str) and do not in NOT_PLAY:
+            standing.append(number)
+        try:
+            tally.will_referee(1 + later)
+        except Refused as refused:
+            refused.entry = number
+            raise
 
 
 def game_file_of(battle: Battle) -> Json:

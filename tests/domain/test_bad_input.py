@@ -205,6 +205,14 @@ def test_corrections_count_towards_what_one_file_may_referee():
         referee_game(game, Occasion(refereed=limits.ENTRIES_REFEREED - 19))
 
 
+def test_a_file_that_would_referee_too_much_is_refused_before_any_of_it_is():
+    note = {"do": "note", "text": "t"}
+    game = small_game(entries=[{"do": "malformed"}, *[note] * 999, *[{"do": "amend", "entry": 1, "with": note}] * 100])
+    with pytest.raises(Refused, match="100,000 entries") as refused:
+        referee_game(game)
+    assert refused.value.entry == 1100
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 def test_a_game_file_reads_in_any_usual_encoding(encoding):
     assert read_game_file(codecs.encode('{\r\n"title": "Zoë’s"}', encoding)) == {"title": "Zoë’s"}
