@@ -36,10 +36,10 @@ def outcome_in_words(battle: Battle, contested: Contested) -> str:
         said = f"It was settled by {how}."
     else:
         said = "It was settled: it stands." if contested.settled.outcome == "stands" else "It was left unresolved."
-    return f"{said} {since_then(battle, contested)}".strip()
+    return f"{said} {_since_then(battle, contested)}".strip()
 
 
-def since_then(battle: Battle, contested: Contested) -> str:
+def _since_then(battle: Battle, contested: Contested) -> str:
     """A sentence on the latest of `changes_since`, if there is any."""
     later = changes_since(battle, contested)
     if not later:

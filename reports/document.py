@@ -10,7 +10,7 @@ from batrep.domain.refusal import counted
 from batrep.domain.rulesets import ruleset_of
 from batrep.domain.setup import Figure, Setup
 from batrep.reports.blocks import Block, Document, Drawing, Facts, Mark, Photo, Score, Section, Spotlight, Text
-from batrep.reports.contests import outcome_in_words, since_then
+from batrep.reports.contests import outcome_in_words
 from batrep.reports.dates import long_date
 from batrep.reports.describe import contested_thing
 from batrep.reports.forces import forces
@@ -148,7 +148,6 @@ class _Composer:
     def _mark(self, contest: Contested) -> Mark:
         raised, outcome = contest.raised, outcome_in_words(self.battle, contest)
         text = f"{self.battle.setup.side_name(raised.side)} contested {contested_thing(raised)}. {outcome}"
-        text += f". {since}" if (since := since_then(self.battle, contest)) else ""
         return Mark(contest.number, text, self.links.contest(contest.number))
 
     def _round_at(self, entry: int) -> int:
