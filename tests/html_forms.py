@@ -46,7 +46,7 @@ class _Forms(HTMLParser):
         given = dict(attrs)
         name, value, form = given.get("name"), given.get("value") or "", self.form
         if tag == "form":
-            self.form = Form(self.client, given.get("action", ""))
+            self.form = Form(self.client, given.get("action", "").removesuffix("?"))
             self.forms.append(self.form)
         elif form is None:
             return

@@ -116,7 +116,13 @@ def test_a_shot_asks_for_each_roll_that_it_lacks(host, journal, game):
     answer = form_in(host, answer, "shoot").fill({"block": "1,6,6"}).send()
     assert "Roll 1 die. Needs 5+ to save" in words(answer)
     assert form_in(host, answer, "shoot").fill({"save": "2"}).send().status_code == 303
-    assert played(journal, game)[-1] == {"do": "shoot", "target": "x", "hit": [4, 5, 6], "block": [1, 6, 6], "save": [2]}
+    assert played(journal, game)[-1] == {
+        "do": "shoot",
+        "target": "x",
+        "hit": [4, 5, 6],
+        "block": [1, 6, 6],
+        "save": [2],
+    }
 
 
 def test_a_once_a_game_rule_and_its_reroll(host, journal):
