@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 import pillow_heif
-from PIL import ExifTags, Image, ImageCms
+from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
 
 from batrep.domain import limits
 from batrep.domain.refusal import Refused
@@ -63,7 +63,7 @@ def _prepared_or_refused(content: bytes, longest: int) -> Prepared | Refused:
             return too_many_pixels if image.width * image.height > limits.PHOTO_PIXELS else _redrawn(image, longest)
     except Image.DecompressionBombError:
         return too_many_pixels
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         return Refused("bad_photo", f"This is not a {ACCEPTED} picture that batrep can read.")
     except Exception:  # The decoders answer damaged input with many kinds of error.
         return Refused("bad_photo", "This picture is damaged or cut short. Try sending it again from the original.")

@@ -54,7 +54,7 @@ def test_a_mordheim_game_is_typed_up_by_keyboard_and_gives_a_true_report(server,
     with sheet.expect_navigation():
         sheet.get_by_label("Caption").last.press("Enter")
 
-    sheet.goto(f"{server.url}/games/{game}/report")
+    assert sheet.goto(f"{server.url}/games/{game}/report").ok
     report = sheet.locator("article").inner_text()
     assert re.findall(r"View (\d+)", report) == [str(number) for number in range(12)]
     assert sheet.locator("#round-2 figcaption").all_inner_texts() == ["View 3", "View 4", "View 5"]
@@ -86,6 +86,7 @@ def test_rows_are_inserted_moved_and_deleted_and_the_draft_outlasts_a_reload(ser
     expect(sheet.get_by_text("Your draft is back")).to_be_visible()
     assert words(sheet) == ["one", "four", "two", "three"]
     save(sheet)
+    expect(sheet.get_by_role("combobox", name="Who", exact=True).last).to_be_focused()
     expect(sheet.get_by_role("button", name="Discard the draft")).to_be_hidden()
     assert server.api.get(f"/api/games/{game}").json()["version"] == 4
 
@@ -118,3 +119,18 @@ def test_the_sheet_works_without_javascript(server, open_page, game):
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_text("The sheet is saved.")).to_be_visible()
     assert server.state(game)["away"] == ["eshin2"]
+
+
+def test_a_round_ends_with_who_holds_what_and_what_vanishes(server, open_page):
+    objectives = [{"id": "well", "name": "the well"}, {"id": "gate", "name": "a gate"}]
+    game = server.create({**GAME, "scenario": {"kind": "objectives", "vanishing": True, "objectives": objectives}})[
+        "id"
+    ]
+    page = open_page(server.link())
+    page.goto(f"{server.url}/games/{game}/sheet")
+    expect(page.get_by_role("combobox", name="Who", exact=True)).to_be_focused()
+    # The second end of a round no longer asks about the well.
+    type_rows(page, ["\te\t \t\t\t \t\t\tt", "\te\t\t \t\t2\ta"])
+    save(page)
+    state = server.state(game)
+    assert (state["score"], state["objectives"], state["round"]) == ({"reik": 1, "eshin": 4}, [], 3)

@@ -2,7 +2,7 @@
 
 import secrets
 
-from flask import Blueprint, flash, jsonify, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from batrep.domain.battle import Battle
@@ -14,6 +14,7 @@ from batrep.webapp.access import Visit, game_route
 from batrep.webapp.context import journal
 from batrep.webapp.errors import status_of
 from batrep.webapp.previews import preview_page
+from batrep.webapp.saved import saved
 from batrep.webapp.table_layout import Layout, laid_out, layout_of, merged, read_layout
 
 blueprint = Blueprint("deployment", __name__, url_prefix="/games/<game>/deployment")
@@ -60,9 +61,7 @@ def save(visit: Visit) -> ResponseReturnValue:
     except Refused as refused:
         battle = journal().games.get(visit.id)
         return _draw(battle, layout_in(battle), refused.message), status_of(refused)
-    flash("The table is set.", "success")
-    onward = url_for("play.page", game=visit.id)
-    return jsonify(next=onward) if request.accept_mimetypes.best == "application/json" else redirect(onward, 303)
+    return saved("The table is set.", url_for("play.page", game=visit.id))
 
 
 def _with_deployment(battle: Battle, layout: Layout) -> Layout:

@@ -89,7 +89,7 @@ def file(visit: Visit, photo: str) -> ResponseReturnValue:
     content = journal().photos.get(visit.id, photo) if allowed else None
     if content is None:
         abort(404, "There is no such photo.")
-    small = request.args.get("size") == "small"
+    small = request.args.get("size") == "small" and not visit.public
     response = Response(prepared(content, _SMALL).content if small else content, mimetype="image/jpeg")
     response.set_etag(photo)
     return response

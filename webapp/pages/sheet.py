@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from flask import Blueprint, flash, jsonify, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from batrep.domain.battle import Battle
@@ -12,6 +12,7 @@ from batrep.reports.describe import describe_step
 from batrep.webapp.access import Visit, game_route
 from batrep.webapp.context import journal
 from batrep.webapp.errors import status_of
+from batrep.webapp.saved import saved
 from batrep.webapp.sheet.draft import ROWS_A_PAGE, Draft, fresh_draft, pages_in, read_draft, rearranged, up_to_date
 from batrep.webapp.sheet.names import labels
 from batrep.webapp.sheet.reading import Fault, Faulty
@@ -28,7 +29,7 @@ _MOVED_ON = "The game has moved on since you began. Its changes are now among yo
 def page(visit: Visit) -> ResponseReturnValue:
     last = pages_in(visit.battle)
     number = min(last, max(1, request.args.get("page", last, type=int)))
-    return _draw(visit.battle, fresh_draft(visit.battle, number), saved=True)
+    return _draw(visit.battle, fresh_draft(visit.battle, number), fresh=True)
 
 
 @blueprint.post("")
@@ -52,16 +53,15 @@ def save(visit: Visit) -> ResponseReturnValue:
         battle = journal().games.get(visit.id)
         faults = error.faults if isinstance(error, Faulty) else [Fault(None, "", error.message)]
         return _draw(battle, up_to_date(sent, battle), faults), status_of(error) if isinstance(error, Refused) else 422
-    flash("The sheet is saved.", "success")
-    here = url_for(".page", game=visit.id, page=_page_of(visit.battle, sent) if sent.until else None)
-    return jsonify(next=here) if request.accept_mimetypes.best == "application/json" else redirect(here, 303)
+    number = _page_of(visit.battle, sent) if sent.until else None
+    return saved("The sheet is saved.", url_for(".page", game=visit.id, page=number))
 
 
 def _page_of(battle: Battle, draft: Draft) -> int:
     return round(draft.stretch(battle).start / ROWS_A_PAGE) + 1
 
 
-def _draw(battle: Battle, draft: Draft, faults: Sequence[Fault] = (), saved: bool = False) -> str:
+def _draw(battle: Battle, draft: Draft, faults: Sequence[Fault] = (), fresh: bool = False) -> str:
     start = draft.stretch(battle).start
     spare = _SPARE_ROWS - next((count for count, row in enumerate(reversed(draft.rows)) if not row.blank), 0)
     steps = {step.number: step for step in draft.steps(battle)}
@@ -74,7 +74,7 @@ def _draw(battle: Battle, draft: Draft, faults: Sequence[Fault] = (), saved: boo
         opening=battle.play[start - 1].after if start else battle.opening,
         locked={number: (step.do, describe_step(step)) for number, step in locked.items()},
         faults=faults,
-        saved=saved,
+        fresh=fresh,
         labels=labels(battle.setup),
         kinds=KINDS,
         blank=Row(),

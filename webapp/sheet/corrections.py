@@ -72,7 +72,7 @@ class _Plan:
         """Clears the way for a task. What is in the way is struck for now, and restored by a later task."""
         while (entry := self._entry_for(task)) and (refused := self._refusal(entry, task)):
             if refused.blocked_by is None:
-                raise refused
+                raise Faulty(Fault(self.wanted[task].row if task >= 0 else None, "", refused.message))
             if task >= 0 and refused.blocked_by == self.numbers[task]:
                 self._give_up_number(task)
             else:
@@ -83,7 +83,9 @@ class _Plan:
 
     def _set_aside(self, number: int) -> None:
         while refused := self._refusal({"do": "strike", "entry": number}):
-            number = refused.blocked_by or number
+            if refused.blocked_by is None:
+                raise refused
+            number = refused.blocked_by
 
     def _give_up_number(self, index: int) -> None:
         wanted = self.wanted[index]

@@ -1,11 +1,13 @@
 // Sends photos one at a time as soon as they are chosen or dropped, so that a bad connection costs one photo's wait.
 
 const form = document.getElementById("upload");
+const gallery = document.getElementById("gallery");
 const list = document.getElementById("uploads");
 const SAID = { added: "Added.", repeat: "In the game already." };
 const RETRY_MS = 3000;
 let queue = Promise.resolve();
 let waiting = 0;
+let unsaved = false;
 
 function take(files, round) {
   for (const file of files) {
@@ -54,7 +56,7 @@ async function showGallery() {
   if (!fresh) return;
   const focused = document.activeElement;
   for (const card of fresh.querySelectorAll(".photo")) card.replaceWith(document.getElementById(card.id) ?? card);
-  document.getElementById("gallery").replaceChildren(...fresh.childNodes);
+  gallery.replaceChildren(...fresh.childNodes);
   focused?.focus({ preventScroll: true });
   for (const added of list.querySelectorAll(".added")) added.parentElement.remove();
 }
@@ -80,4 +82,7 @@ addEventListener("drop", (event) => {
   form.classList.remove("dropping");
   take([...event.dataTransfer.files], form.elements.round.value);
 });
-addEventListener("beforeunload", (event) => waiting && event.preventDefault());
+
+gallery.addEventListener("input", () => { unsaved = true; });
+gallery.addEventListener("submit", () => { unsaved = false; });
+addEventListener("beforeunload", (event) => (waiting || unsaved) && event.preventDefault());

@@ -91,6 +91,7 @@ function choose(thing, event) {
   draw();
   // A click with no pointer came from the keyboard.
   if (chosen && !event.detail) chosen.editor.querySelector("[data-cell]").focus();
+  else if (chosen && chosen.kind !== "figure") chosen.editor.scrollIntoView({ block: "nearest" });
 }
 
 function startAdding(kind, event) {
@@ -167,7 +168,6 @@ function draw() {
 form.addEventListener("click", (event) => {
   const action = ACTIONS[event.target.dataset.do];
   if (!action) return;
-  event.preventDefault();
   action(event);
   draw();
 });

@@ -7,10 +7,14 @@ const form = document.getElementById("sheet");
 // The row buttons are named "action", which hides the form's own property.
 const address = form.getAttribute("action");
 const DRAFT = `batrep sheet ${address}`;
+const ROW_IN_HAND = `${DRAFT} row`;
+const atDesk = matchMedia("(pointer: fine)").matches;
 const byId = (id) => document.getElementById(id);
 const cellOf = (control) => control.name?.split(".")[1];
 let deleted = [];
 let unkept = false;
+// A draft that could not be shown must not be written over.
+let stranded = false;
 
 function say(text, refused = false) {
   Object.assign(byId("sheet-status"), { textContent: text, className: refused ? "hint refused" : "hint" });
@@ -32,6 +36,7 @@ function stored(use) {
 }
 
 function keepDraft() {
+  if (stranded) return;
   unkept = !stored((storage) => storage.setItem(DRAFT, typed()) ?? true);
   say(unkept ? "Not saved yet." : "Not saved yet. This browser is keeping your draft.");
   byId("discard").hidden = false;
@@ -39,14 +44,17 @@ function keepDraft() {
 }
 
 function leaveDraft(next) {
-  stored((storage) => storage.removeItem(DRAFT));
+  stored((storage) => {
+    storage.removeItem(DRAFT);
+    storage.setItem(ROW_IN_HAND, allRows().findIndex((row) => row.querySelector("[name=chosen]").checked));
+  });
   unkept = false;
   location.replace(next);
 }
 
 function enhance() {
   form.classList.add("scripted");
-  byId("keys").hidden = false;
+  byId("keys").hidden = !atDesk;
   deleted = [];
   const rows = allRows();
   while (rows.length > 1 && rows.slice(-2).every(isBlank)) rows.pop().remove();
@@ -79,6 +87,7 @@ async function send(fields) {
 }
 
 async function save() {
+  if (stranded) return undefined;
   const focused = document.activeElement;
   say("Saving…");
   if (!(await send(typed()))) return focused.focus();
@@ -182,9 +191,14 @@ form.addEventListener("click", (event) => {
 addEventListener("beforeunload", (event) => unkept && event.preventDefault());
 
 enhance();
-const draft = stored((storage) => storage.getItem(DRAFT));
+const [draft, rowInHand] = [DRAFT, ROW_IN_HAND].map((key) => stored((storage) => storage.getItem(key)));
+stored((storage) => storage.removeItem(ROW_IN_HAND));
 if (draft) {
   byId("discard").hidden = false;
-  if (await send(new URLSearchParams(`${draft}&action=redraw`))) say("Your draft is back. It is not saved yet.");
+  stranded = !(await send(new URLSearchParams(`${draft}&action=redraw`)));
+  byId("rows").inert = stranded;
+  say(stranded ? "Your draft is kept, but cannot be shown just now. Reload the page." : "Your draft is back. It is not saved yet.", stranded);
+} else if (rowInHand) {
+  say("Everything here is saved.");
 }
-if (matchMedia("(pointer: fine)").matches && (draft || !form.querySelector("[name$='.number']:not([value=''])"))) focusRow(allRows().at(-1));
+if (atDesk && (draft || rowInHand || allRows().every(isBlank))) focusRow(allRows().at(Number(rowInHand ?? -1)) ?? allRows().at(-1));
