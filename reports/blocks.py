@@ -106,6 +106,7 @@ class Document(NamedTuple):
     """`kicker` names the game and date, and `summary` says how it stands. `scored` is false where nobody counts points.
 
     `head` is the hash of the record that the report was made from, and `version` that record's latest entry.
+    `to_review` counts the players' paragraphs whose facts have been corrected since.
     """
 
     title: str
@@ -121,6 +122,7 @@ class Document(NamedTuple):
     version: int
     links: Links
     photo: Callable[[str], bytes | None]
+    to_review: int = 0
 
     def blocks(self) -> Iterator[Block]:
         return (block for section in self.sections for block in section.blocks)

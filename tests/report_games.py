@@ -2,6 +2,8 @@
 
 import hashlib
 import io
+import json
+import unicodedata
 
 from PIL import Image, ImageDraw
 
@@ -76,3 +78,18 @@ def awkward_game():
     game["sides"][0] |= {"name": "S" * 200, "player": "<script>alert(1)</script>"}
     game["sides"][1]["name"] = '"Кощей" & <u>sons</u>'
     return game
+
+
+def game_file(folder, game):
+    path = folder / "game.json"
+    path.write_text(json.dumps(game))
+    return path
+
+
+def squeezed(text):
+    """Without spaces or ligatures, which a PDF's text does not keep faithfully."""
+    return "".join(unicodedata.normalize("NFKC", text).split())
+
+
+def text_of(reader):
+    return squeezed("".join(page.extract_text() for page in reader.pages))

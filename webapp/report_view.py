@@ -4,6 +4,7 @@ import threading
 from collections import OrderedDict, defaultdict
 from collections.abc import Hashable
 from functools import partial
+from typing import NamedTuple
 
 from flask import current_app, get_template_attribute, request, url_for
 from markupsafe import Markup
@@ -21,7 +22,14 @@ from batrep.webapp.context import journal, settings
 _ENTRIES_SHOWN = 24
 _CHARACTERS_KEPT = 16_000_000
 _TOOLS = Markup("<!-- tools -->")
-_articles: OrderedDict[Hashable, Markup] = OrderedDict()
+
+
+class _Article(NamedTuple):
+    markup: Markup
+    to_review: int
+
+
+_articles: OrderedDict[Hashable, _Article] = OrderedDict()
 _lock = threading.Lock()
 
 
@@ -41,7 +49,16 @@ def document_for_file(visit: Visit, length: StoryLength | None = None) -> Docume
 
 
 def article(visit: Visit, length: StoryLength | None = None, tools: str = "") -> Markup:
-    """The same for every caller, and kept until the game changes. `tools` is markup to go under the title."""
+    """`tools` is markup to go under the title."""
+    return _kept(visit, length).markup.replace(_TOOLS, tools, 1)
+
+
+def edits_to_review(visit: Visit, length: StoryLength | None = None) -> int:
+    return _kept(visit, length).to_review
+
+
+def _kept(visit: Visit, length: StoryLength | None) -> _Article:
+    """An article is the same for every caller, and is kept until the game changes."""
     held = held_photos(visit)
     key = (request.script_root, visit.id, visit.battle.head, held, length)
     with _lock:
@@ -49,12 +66,12 @@ def article(visit: Visit, length: StoryLength | None = None, tools: str = "") ->
     found = found or _rendered(visit, length, held)
     with _lock:
         _articles[key] = found
-        while len(_articles) > 1 and sum(map(len, _articles.values())) > _CHARACTERS_KEPT:
+        while len(_articles) > 1 and sum(len(each.markup) for each in _articles.values()) > _CHARACTERS_KEPT:
             _articles.popitem(last=False)
-    return found.replace(_TOOLS, tools, 1)
+    return found
 
 
-def _rendered(visit: Visit, length: StoryLength | None, held: frozenset[str]) -> Markup:
+def _rendered(visit: Visit, length: StoryLength | None, held: frozenset[str]) -> _Article:
     battle = visit.battle
     links = Links(url_for("report.page", game=visit.id).removesuffix("/report"))
     document = compose(battle, partial(journal().photos.get, visit.id), links, length=length, held=held)
@@ -71,7 +88,8 @@ def _rendered(visit: Visit, length: StoryLength | None, held: frozenset[str]) ->
         return url_for("photos.file", game=visit.id, photo=name, size="small" if small else None)
 
     template = current_app.jinja_env.get_template("report/article.html")
-    return Markup(template.render(document=document, behind=behind, photo_url=photo_url, tools=_TOOLS))
+    markup = template.render(document=document, behind=behind, photo_url=photo_url, tools=_TOOLS)
+    return _Article(Markup(markup), document.to_review)
 
 
 def _moments(battle: Battle, document: Document) -> dict[int, list[int]]:

@@ -19,7 +19,7 @@ from batrep.webapp.access import Visit, game_route, open_route
 from batrep.webapp.context import journal
 from batrep.webapp.errors import problem
 from batrep.webapp.pdf_cache import PdfCache
-from batrep.webapp.report_view import article, held_photos, links_for_file
+from batrep.webapp.report_view import article, edits_to_review, held_photos, links_for_file
 
 Choice = TypeVar("Choice", bound=str)
 blueprint = Blueprint("report", __name__)
@@ -34,7 +34,8 @@ def _set_up(state: BlueprintSetupState) -> None:
 @game_route("public")
 def page(visit: Visit) -> ResponseReturnValue:
     length = _chosen("length", list(LENGTHS))
-    return render_template("web/report/page.html", article=article, length=length, lengths=LENGTHS)
+    to_review = edits_to_review(visit, length) if visit.may_write else 0
+    return render_template("web/report/page.html", article=article, length=length, lengths=LENGTHS, to_review=to_review)
 
 
 @blueprint.get("/games/<game>/report.pdf")
