@@ -36,7 +36,7 @@ class Fights:
 
     def _kill(self, draft: Draft, beat: Beat, previous: Beat | None) -> None:
         *lead, blow = beat.blows
-        cue = self._cue(blow)
+        cue = self._cue(blow).add(opens_round=previous is None)
         link = self._lead_up(draft, cue, lead[0], blow) if lead else self._link(draft, cue, blow, previous)
         if not draft.sentences or blow.attack.where:
             self._locate(draft, cue, blow, front=not draft.sentences)
@@ -57,7 +57,7 @@ class Fights:
         apart = cast.pronouns(blow.attack.figure) != cast.pronouns(blow.attack.target)
         renamed = all(cast.epithets[each] or (apart and cast.pronouns(each)) for each in blow.pair)
         if link != "helped" and renamed and draft.chance(0.8 if cue.facts.isdisjoint({"same_way"}) else 0.5, 4):
-            first = self._cue(lead).add("leads_up")
+            first = self._cue(lead, armed="same_way" not in cue.facts).add("leads_up")
             self._locate(draft, first, lead, front=True)
             draft.say("blow", first)
         return link
@@ -89,7 +89,7 @@ class Fights:
                 cue.add(v=link == "revenge" and owed and Who(owed.attack.target), swift=swift and owed is last)
                 cue.add(hat_trick=len(kill.tally) == 3, second=len(kill.tally) == 2, at_once=blow.place == 0)
                 return "tally" if link == "second" else link
-        cue.add(follows=swift)
+        cue.add(follows=swift, after_a_kill=bool(last))
         return "plain"
 
     def _blow(self, draft: Draft, blow: Blow, previous: Beat | None) -> None:
@@ -126,20 +126,24 @@ class Fights:
         wounds, hits = sum(blow.attack.wounds for blow in blows), sum(blow.hits for blow in blows)
         cue = Cue(t=Who(last.attack.target), n=english.number(len(blows)), unhurt=not wounds)
         cue.add(ranged=all(blow.attack.kind == "ranged" for blow in blows))
-        cue.add(a=len(attackers) == 1 and Who(attackers[0]), pair=len(attackers) == 2 and Several(attackers))
+        # An attacker whose own end has been told already is not named as if still fighting.
+        present = all(last.step.before.figures[each].living for each in attackers)
+        cue.add(a=len(attackers) == 1 and Who(attackers[0]))
+        cue.add(pair=len(attackers) == 2 and present and Several(attackers))
         cue.add(gang=len(attackers) > 2 and english.number(len(attackers)))
+        cue.add(side=len({blow.side for blow in blows}) == 1 and len(attackers) > 1 and Team(last.side))
         cue.add(hits=not wounds and hits > 2 and english.number(hits), wounds=english.amount(wounds, "wound"))
         cue.add(brink=bool(wounds) and last.wounds_left == last.attack.wounds + 1)
         found = self._stage.locate(draft, last.step, last.attack.target, None, front=True)
         draft.say("stand", cue.add(*found.facts, **found.slots))
 
-    def _cue(self, blow: Blow) -> Cue:
+    def _cue(self, blow: Blow, *, armed: bool = True) -> Cue:
         attack, figure = blow.attack, self._stage.setup.figures[blow.attack.figure]
         ranged = attack.kind == "ranged"
         weapon = weapon_of(figure.ranged_weapon if ranged else figure.melee_weapon, attack.kind)
         cue = Cue(attack.kind, attack.result, a=Who(attack.figure), t=Who(attack.target))
         cue.add(side=Team(blow.side), foe=Team(blow.other_side), round=english.number(blow.step.round))
-        if weapon:
+        if weapon and armed:
             cue.add(weapon.kind or "odd_weapon", weapon=Held(weapon, attack.figure), missile=weapon.missile)
         if ranged:
             cue.add(shot=weapon.shot if weapon else "shot", shoots=not weapon or weapon.shot == "shot")
@@ -160,11 +164,11 @@ class Fights:
         stage, attack, figures = self._stage, blow.attack, blow.step.before.figures
         ends = figures[attack.figure].at, figures[attack.target].at
         ranged = attack.kind == "ranged"
-        if ranged and not attack.where and stage.places.far_apart(*ends, _DISTANT):
-            if draft.chance(1 / (1 + stage.remarks["distant"]), 7):
-                stage.remarks["distant"] += 1
-                cue.add("distant")
-                return
+        distant = ranged and not attack.where and stage.places.far_apart(*ends, _DISTANT)
+        if distant and draft.chance(1 / (1 + stage.remarks["distant"]), 7):
+            stage.remarks["distant"] += 1
+            cue.add("distant")
+            return
         together = not ranged or bool(attack.where) or (None not in ends and not stage.places.far_apart(*ends, 0.15))
         found = stage.locate(draft, blow.step, attack.target, attack.where, front=front and together)
         cue.add(*found.facts, **found.slots)

@@ -38,7 +38,7 @@ def introduction(stage: Stage) -> Paragraph:
     cue.add(rounds=bool(scenario.rounds) and english.amount(scenario.rounds or 0, "round"))
     cue.add(n=len(scenario.objectives) > 1 and english.number(len(scenario.objectives)))
     if len(scenario.objectives) == 1:
-        cue.add(prize=places.objective(scenario.objectives[0].id, None))
+        cue.add(prize=places.objective(scenario.objectives[0].id, {}))
     draft.say("meeting", cue)
     if past and past.meetings and stage.length != "brief":
         history = Cue(nth=english.ordinal(past.meetings + 1))
@@ -77,7 +77,7 @@ def ending(stage: Stage, rounds: list[Round]) -> Iterator[Paragraph]:
         _cost(stage, draft, rounds, ended.winner)
     yield draft.paragraph(None, "outro", 0)
     if stage.length != "brief":
-        yield from _luck(stage, ended.winner)
+        yield from _luck(stage, rounds, ended.winner)
 
 
 def _so_far(stage: Stage, rounds: list[Round]) -> Iterator[Paragraph]:
@@ -104,41 +104,44 @@ def _result(stage: Stage, last: Step, ended: e.GameEnded) -> Cue:
     cue = Cue(ended.how, two_sides=len(score) == 2, aside=next(iter(why.slots.values()), None))
     words = english.words_of(ended.reason or "")
     conceded = len(score) == 2 and winner in score and any(english.is_a("concession", word) for word in words)
-    cue.add(conceded=conceded, says_more=len(words) > 3, scored=any(score.values()))
+    cue.add(conceded=conceded, says_more=len(words) > 3)
     if winner in score:
         cue.add(winner=Team(winner), loser=Team(ranked[1]), on_points=top > second, behind=top < second)
-        cue.add(score=top > second and f"{top} to {second}", margin=english.amount(top - second, "point"))
-        rout = top - second >= 3 and top >= 2 * second
-        return cue.add(close=top - second == 1 and top > 2, rout=rout, wiped_out=not last.after.living(ranked[1]))
+        cue.add(score=top > second and f"{top} to {second}")
+        wiped_out = {figure.side for figure in last.after.living()} == {winner}
+        rout = top - second >= 3 and top > 2 * second
+        return cue.add(close=top - second == 1 and top > 2, rout=rout, wiped_out=wiped_out)
     level = [stage.cast.sides[side] for side in ranked if score[side] == top]
     return cue.add(tied=len(level) > 1 and top > 0 and english.joined(level), points=english.amount(top, "point"))
 
 
 def _turning(stage: Stage, draft: Draft, rounds: list[Round], winner: str) -> None:
-    """When the winner took the lead for good, and the kill that most helped."""
-    ends = [each.steps[-1] for each in rounds]
-    gaps = [end.after.score[winner] - max(n for s, n in end.after.score.items() if s != winner) for end in ends]
-    turn = max((place + 1 for place, gap in enumerate(gaps) if gap <= 0), default=0)
-    if len(rounds) < 2:
+    """When the winner took the lead for good, and the kill that did it or that won the ground."""
+    can_score = (
+        step for each in rounds for step in each.steps if step.first(e.RoundScored) or step.first(e.FigureKilled)
+    )
+    scores = [step for step in can_score if step.after.score != step.before.score]
+    if len(scores) < 2:
         return
-    deficit = -min(gaps)
-    anything_before = any(any(end.after.score.values()) for end in ends[:turn])
-    cue = Cue(winner=Team(winner), round=english.number(rounds[turn].number), late=turn == len(rounds) - 1)
-    cue.add("comeback" if deficit > 0 else "pulled_away" if turn else "led_throughout")
-    cue.add(rallied=gaps[-1] < gaps[-2] and len(ends[0].after.score) == 2, scoreless=not anything_before)
-    cue.add(deficit=deficit > 0 and english.amount(deficit, "point"))
-    draft.cite(ends[turn].number, *([ends[gaps.index(-deficit)].number] if deficit > 0 else []))
-    kills = [blow for blow in rounds[turn].blows if blow.kill and blow.side == winner]
-    if stage.setup.scenario.kind == "kills":
-        kills = [blow for blow in kills if _leader(blow.step.before.score) != winner]
-        kills = [blow for blow in kills[-1:] if _leader(blow.step.after.score) == winner]
-    else:
-        kills = [blow for blow in kills if stage.remarks["won ground", blow.step.number]]
+    others = [side for side in stage.cast.sides if side != winner]
+    gaps = [step.after.score[winner] - max(step.after.score[side] for side in others) for step in scores]
+    turn = max((place + 1 for place, gap in enumerate(gaps) if gap <= 0), default=0)
+    moment, deficit = scores[turn], -min(gaps)
+    cue = Cue("comeback" if deficit > 0 else "broke_away" if turn else "led_throughout")
+    cue.add(round=english.number(moment.round))
+    cue.add(deficit=deficit > 0 and english.amount(deficit, "point").replace("one point", "a point", deficit == 1))
+    cue.add(loser=len(others) == 1 and Team(others[0]), always_level=len(others) == 1 and not any(gaps[:turn]))
+    cue.add(rallied=gaps[-1] < gaps[-2] and scores[-1].round == rounds[-1].number and len(scores) > 2)
+    draft.cite(moment.number, *([scores[gaps.index(-deficit)].number] if deficit > 0 else []))
+    kills = [
+        blow
+        for blow in rounds[moment.round - 1].blows
+        if blow.side == winner and (blow.step is moment or stage.remarks["won ground", blow.step.number])
+    ]
     if kills and turn:
         draft.cite(kills[-1].step.number)
         cue.add(a=Who(kills[-1].attack.figure), t=Who(kills[-1].attack.target))
-    loser = next(side for side in ends[0].after.score if side != winner)
-    draft.say("turning", cue.add(loser="rallied" in cue.facts and Team(loser)))
+    draft.say("turning", cue)
 
 
 def _cost(stage: Stage, draft: Draft, rounds: list[Round], winner: str) -> None:
@@ -157,9 +160,10 @@ def _cost(stage: Stage, draft: Draft, rounds: list[Round], winner: str) -> None:
             draft.say("cost", cue.add("dearly_bought", none_left=not state.living(winner)))
 
 
-def _luck(stage: Stage, winner: str) -> Iterator[Paragraph]:
+def _luck(stage: Stage, rounds: list[Round], winner: str) -> Iterator[Paragraph]:
     luck = luck_of(stage.battle)
-    if len(luck.throws) < _FEWEST_ATTACKS:
+    # Where only some attacks have their dice, those are the ones that somebody thought remarkable.
+    if len(luck.throws) < max(_FEWEST_ATTACKS, 0.95 * sum(len(each.blows) for each in rounds)):
         return
     best, *_, worst = sorted(luck.dealt, key=lambda side: -luck.dealt[side].surplus)
     lucky, unlucky = luck.dealt[best], luck.dealt[worst]
@@ -171,7 +175,7 @@ def _luck(stage: Stage, winner: str) -> Iterator[Paragraph]:
     if gap >= _LUCKY and abs(tally.surplus) >= 2 and tally.expected >= 1:
         cue.add("hot" if hot else "cold", won=side == winner, lost=winner in luck.dealt and side != winner)
     elif gap < _LUCKY / 2 and draft.chance(0.5):
-        cue.add("even", drawn=winner == "draw", decided=winner in luck.dealt)
+        cue.add("even", decided=winner in luck.dealt)
     else:
         return
     swings = sorted(luck.throws, key=lambda throw: -abs(throw.wounds - throw.expected))

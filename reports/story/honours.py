@@ -24,8 +24,10 @@ def figure_of_the_match(stage: Stage, rounds: list[Round]) -> FigureOfTheMatch |
         return worth, state.figures[figure].side == state.winner, state.figures[figure].living
 
     figure = max(merits, key=standing)
+    if standing(figure)[0] < 1:
+        return None
     own = merits[figure]
-    victims = [blow.attack.target for each in rounds for blow in each.blows if blow.step.number in own["kill"][:2]]
+    victims = [blow.attack.target for each in rounds for blow in each.blows if blow.kill and blow.pair[0] == figure]
     cue = Cue(kills=len(own["kill"]) > 1 and english.number(len(own["kill"])), killed=bool(victims))
     cue.add(t=len(own["kill"]) == 1 and Who(victims[0]), noun=english.indefinite(stage.places.noun))
     cue.add(held=bool(own["held"]) and english.amount(len(own["held"]), "round"), survived=state.figures[figure].living)

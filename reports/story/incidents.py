@@ -20,7 +20,7 @@ def tell_incident(stage: Stage, draft: Draft, beat: Beat) -> None:
         _roll(stage, draft, step)
     elif moved := step.first(e.ObjectiveMoved):
         spot = stage.places.spot(moved.to, {})
-        name = stage.places.objective(moved.objective, moved.start)
+        name = stage.places.objective(moved.objective, step.before.objectives)
         draft.say("carry", Cue(o=Thing(name), place=spot and spot.words not in name and spot.words))
     else:
         draft.say(beat.kind, _of_a_figure(stage, draft, beat))
@@ -32,6 +32,8 @@ def reason_cue(reason: str | None) -> Cue:
         return Cue("unexplained")
     text = english.fragment(reason or "")
     found = english.words_of(text)
+    if found and english.is_a("test", found[-1]) and len(found) < 5 and not english.has_determiner(text):
+        text = text if any(english.is_a("determiner", word) for word in found) else english.indefinite(text)
     noun = english.is_a("article", english.first_word(text)) and not any(map(english.is_past_verb, found[2:]))
     short = len(found) <= 12 and not re.search(r"[.!?]", text)
     form = "did" if short and english.is_predicate(text) else "cause" if short and noun and len(found) < 5 else "aside"

@@ -1,6 +1,6 @@
 """Finds what happened in each round. A moment knows the past but no later round, so finished rounds never change."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import groupby
@@ -28,16 +28,16 @@ _INCIDENTS: dict[type[e.Fact], str] = {
 
 @dataclass(eq=False)
 class Blow:
-    """An attack. `place` counts the round's attacks, and `tries` the attacker's earlier ones at this target."""
+    """An attack. `place` counts the round's attacks. In a `rule_debut`, a special rule was first decisive."""
 
     step: Step
     attack: e.AttackMade
     place: int
-    tries: int
     closed_in: bool
     first_wound: bool
     wounded_before: "Blow | None"
     kill: "Kill | None" = None
+    rule_debut: bool = False
 
     @property
     def pair(self) -> tuple[str, str]:
@@ -131,15 +131,17 @@ def _incident(step: Step) -> str | None:
 class _Memory:
     def __init__(self) -> None:
         self.anyone_fell = self.anyone_hurt = False
-        self._tries: Counter[tuple[str, str]] = Counter()
+        self._rules: set[e.RuleAtWork] = set()
         self._last_wound: dict[tuple[str, str], Blow] = {}
         self._tallies: dict[str, tuple[int, ...]] = defaultdict(tuple)
         self._last_kill: dict[tuple[str, str], Blow] = {}
 
     def blow(self, step: Step, attack: e.AttackMade, place: int, closed_in: bool) -> Blow:
         pair = attack.figure, attack.target
-        blow = Blow(step, attack, place, self._tries[pair], closed_in, not self.anyone_hurt, self._last_wound.get(pair))
-        self._tries[pair] += 1
+        blow = Blow(step, attack, place, closed_in, not self.anyone_hurt, self._last_wound.get(pair))
+        if (rule := blow.decisive_rule) and rule not in self._rules:
+            self._rules.add(rule)
+            blow.rule_debut = True
         if attack.result == "killed":
             self._tallies[attack.figure] += (step.number,)
             owed = self._last_kill.get((attack.target, blow.side))

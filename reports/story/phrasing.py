@@ -11,7 +11,7 @@ from batrep.domain.record_entries import Anchor, ParagraphKind
 from batrep.reports.story import english
 from batrep.reports.story.model import Paragraph
 from batrep.reports.story.phrasebook import Either, Include, Part, Phrase, Slot, Verb, pools, vocabulary
-from batrep.reports.story.referring import Cast, Mentions, Several, Team, Value, Who
+from batrep.reports.story.referring import Cast, Held, Mentions, Several, Team, Value, Who
 
 _TRIES = 12
 _FRESH_TRIES = 6
@@ -72,7 +72,7 @@ class Draft:
         self.sentences: list[str] = []
         self.entries: list[int] = []
         self._mentions = Mentions(voice.cast, voice.introduced, key >> 8)
-        self._opener = ""
+        self._opener = self._last_opener = ""
         self._words: set[str] = set()
 
     def chance(self, share: float, salt: int = 0) -> bool:
@@ -101,6 +101,7 @@ class Draft:
         self.voice.uses.update(best.spent)
         self.sentences.append(best.text)
         self._mentions, self._opener = best.mentions, self._opener or best.opener
+        self._last_opener = best.opener
         self._words |= best.words
 
     def quote(self, text: str) -> None:
@@ -128,13 +129,16 @@ class Draft:
             if opens:
                 mentions.new_sentence()
         own = "".join(token if isinstance(token, str) else " " for token in tokens)
-        words = [word[:5] for word in english.words_of(own) if word not in vocabulary("grammar")["plain"]]
+        filled = [cue.slots[token.name] for token in tokens if isinstance(token, Slot)]
+        arms = " ".join(each.weapon.name for each in filled if isinstance(each, Held))
+        words = [word[:4] for word in english.words_of(f"{own} {arms}") if word not in vocabulary("grammar")["plain"]]
         opener = _opener(tokens[0], cue)
         faults = (
             20 * (not self.sentences and opener == self.voice.last_opener)
             + _CLUMSY * (mentions.clumsiness - self._mentions.clumsiness)
             + 3 * (len(words) - len(set(words) - self._words))
             + 2 * (own.count(" and ") > 1 + own.count(". "))
+            + 3 * (opener == self._last_opener and isinstance(tokens[0], str))
             + 2 * _place_trails_weapon(tokens)
             + len(self.voice.last_words.intersection(words))
         )

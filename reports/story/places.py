@@ -42,27 +42,28 @@ class Places:
             return _plain(f"{'by' if reach else english.preposition_for(ground)} {ground}")
         for key, there in objectives.items():
             if there and self._is_named(key) and math.dist(at, there) <= _NEAR + 1:
-                name = self.objective(key, there)
+                name = self.objective(key, objectives)
                 landmark = _BY_A_LANDMARK.fullmatch(name)
                 return _plain(f"near {landmark[2]}" if landmark else f"beside {name}")
         return self._zone(at)
 
-    def objective(self, key: str, at: Point | None) -> str:
+    def objective(self, key: str, remaining: dict[str, Point | None]) -> str:
         if self._is_named(key):
             return english.definite(self._objectives[key].name or "")
         if len(self._objectives) == 1:
             return f"the {self.noun}"
+        at = remaining.get(key)
         if zone := at and self._zone(at):
-            others = (each.at for each in self._objectives.values() if each.at and each.id != key)
-            alone = all(self._zone(there) != zone for there in others)
-            return f"{f'the {self.noun}' if alone else english.indefinite(self.noun)} {zone.words}"
+            there = sum(self._zone(each) == zone for each in remaining.values() if each)
+            return f"the {self.noun} {zone.words}" if there == 1 else f"one of the {self.nouns} {zone.words}"
         return f"the {english.ordinal(list(self._objectives).index(key) + 1)} {self.noun}"
 
-    def nearby_objective(self, key: str, said: str) -> str:
+    def nearby_objective(self, key: str, remaining: dict[str, Point | None], said: str) -> str:
         """For a paragraph that has already `said` where it is."""
-        if not self._is_named(key):
-            return f"the {'nearby ' * (len(self._objectives) > 1)}{self.noun}"
-        name = self.objective(key, None)
+        name = self.objective(key, remaining)
+        if not self._is_named(key) and len(self._objectives) > 1:
+            placed = re.search("flank|centre|middle|over on|deep in", said, re.IGNORECASE)
+            return f"the {self.noun} there" if placed else f"the nearby {self.noun}" if "one of" in name else name
         landmark = _BY_A_LANDMARK.fullmatch(name)
         return landmark[1] if landmark and f" {landmark[2].split()[-1].removesuffix('s')}" in said else name
 

@@ -36,6 +36,7 @@ class Planner:
         self._length = length
         self._pace = _BEATS_IN_A_GAME / (rounds or _USUAL_ROUNDS)
         self._told = 0
+        self._kinds: Counter[str] = Counter()
 
     def beats(self, played: Round) -> list[Beat]:
         acts = [step for step in played.steps if step.do != "note"]
@@ -56,13 +57,14 @@ class Planner:
         kills = sum(beat.kind == "kill" for beat in chosen)
         room = min(_MOST_EXTRAS, round(self._pace * number) - self._told - kills)
         rest = [beat for beat in beats if (_WORTH_TELLING if kills else _DULL) < beat.rank < ALWAYS]
-        seen: Counter[str] = Counter()
+        seen = Counter({kind: count // 2 for kind, count in self._kinds.items()})
         extras = min(len(rest), max(room, 0 if kills else 1))
         for _ in range(extras):
             best = max(rest, key=lambda beat: beat.rank - 2 * sum(seen[mark] for mark in _marks(beat)))
             rest.remove(best)
             chosen.append(best)
             seen.update(_marks(best))
+            self._kinds[best.kind] += 1
         self._told += kills + extras
         return chosen
 
@@ -99,8 +101,8 @@ def _fights(played: Round) -> Iterator[Beat]:
         if blow.kill:
             lead = _lead_up(blow, loose)
             yield Beat("kill", blow.step, ALWAYS, [loose.pop(lead.place), blow] if lead else [blow])
-        elif blow.attack.effect or (blow.decisive_rule and not blow.tries):
-            yield Beat("blow", blow.step, ALWAYS if blow.attack.effect else 9, [blow])
+        elif blow.attack.effect or blow.rule_debut:
+            yield Beat("blow", blow.step, ALWAYS, [blow])
         else:
             loose[blow.place] = blow
     figures = played.steps[-1].after.figures

@@ -157,9 +157,9 @@ class Mentions:
         return english.possessive(words) if form == "his" and not pronoun else words
 
     def _first_mention(self, figure: str, form: str) -> str:
-        if form == "his" or figure in self.introduced or self._ornate or self._flavour % 5 < 2:
+        known, self.introduced = figure in self.introduced, self.introduced | {figure}
+        if form == "his" or known or self._ornate or self._flavour % 5 == 0:
             return self.cast.names[figure]
-        self.introduced |= {figure}
         self._ornate = self.cast.with_epithet(figure) != self.cast.names[figure]
         return self.cast.with_epithet(figure)
 
@@ -179,8 +179,6 @@ class Mentions:
         return None if any(self.cast.pronouns(other) in could_be for other in others) else pronoun
 
     def _weapon(self, held: Held, form: str) -> str:
-        self.clumsiness += held.weapon.name in self._epithets
-        self._epithets += (held.weapon.name,)
         pronoun = self.cast.pronouns(held.owner)
         if form == "name":
             return held.weapon.name

@@ -70,13 +70,17 @@ def _rule(stage: Stage, draft: Draft, blow: Blow) -> bool:
 
 def _long_odds(stage: Stage, draft: Draft, cue: Cue, blow: Blow, wounds: int | None) -> bool:
     chance = blow.chance_of(wounds)
-    if chance is None or chance > _LONG_ODDS or not stage.allow("odds", 4 if chance <= _ASTONISHING else 2):
+    if (
+        chance is None
+        or chance > _LONG_ODDS / (1 if blow.kill else 2)
+        or not stage.allow("odds", 4 if chance <= _ASTONISHING else 2)
+    ):
         return False
     against = round(1 / chance)
     if against >= 100:
         against = round(against, 2 - len(str(against)))
     rough = "" if chance * against == 1 else "about "
-    draft.say("long_odds", cue.add(odds=f"{rough}one in {english.number(against)}"))
+    draft.say("long_odds", cue.add(odds=f"{rough}one in {english.number(against)}", astonishing=against >= 25))
     return True
 
 
@@ -92,7 +96,7 @@ def _history(stage: Stage, draft: Draft, cue: Cue, blow: Blow) -> bool:
         found = next((each for each in past.kills if (each.figure, each.target) == pair and each.times), None)
         if found and stage.allow(pool, 2):
             draft.cite(0)
-            draft.say(pool, cue.add(last_meeting=found.last_meeting, nth=english.ordinal(found.times + 1)))
+            draft.say(pool, cue.add(last_meeting=found.last_meeting, n=english.number(found.times + 1)))
             return True
     return False
 
@@ -112,7 +116,7 @@ def _objective(stage: Stage, draft: Draft, cue: Cue, played: Round, blow: Blow) 
     scored = played.end and played.end.first(e.RoundScored)
     takers = scored.guards.get(key, ()) if scored and scored.held.get(key) == (blow.side,) else ()
     cue.add(
-        o=Thing(stage.places.nearby_objective(key, " ".join(draft.sentences))),
+        o=Thing(stage.places.nearby_objective(key, step.before.objectives, " ".join(draft.sentences))),
         taken=bool(left),
         unguarded=not left and not takers,
     )

@@ -50,11 +50,11 @@ def _ground(stage: Stage, draft: Draft, end: Step, before: Step | None, vanishin
         return
     held, was = scored.held, before.all(e.RoundScored)[0].held if before else {}
     found: list[tuple[int, str, Cue]] = []
-    for key, at in end.before.objectives.items():
+    for key in end.before.objectives:
         now, then = held.get(key, ()), was.get(key, ())
         if now == then or key == vanishing or stage.remarks[key, end.round]:
             continue
-        cue = Cue(o=Thing(stage.places.objective(key, at)))
+        cue = Cue(o=Thing(stage.places.objective(key, end.before.objectives)))
         figures = scored.guards.get(key, ())
         if len(now) == 1:
             cue.add(side=Team(now[0]), g=0 < len(figures) <= 2 and Several(figures))
@@ -75,14 +75,14 @@ def _ground(stage: Stage, draft: Draft, end: Step, before: Step | None, vanishin
         _, pool, cue = max(found, key=lambda each: each[0] - 2 * stage.remarks[each[1]])
         stage.remarks[pool] += 1
         draft.cite(*([before.number] if before else []))
-        draft.say(pool, cue.add(over=end.after.finished))
+        draft.say(pool, cue)
 
 
 def _vanishing(stage: Stage, draft: Draft, end: Step, vanished: e.ObjectiveVanished, before: Step | None) -> None:
     scored, places, key = end.all(e.RoundScored)[0], stage.places, vanished.objective
     sides, figures = scored.held.get(key, ()), scored.guards.get(key, ())
-    name = places.objective(key, vanished.at)
-    cue = Cue(o=Thing(name), divine=places.divine, first=not before, last=not end.after.objectives)
+    name = places.objective(key, end.before.objectives)
+    cue = Cue(o=Thing(name), divine=places.divine)
     if len(sides) > 1 or len({stage.setup.side_of[each] for each in figures}) > 1:
         cue.add("disputed", g=len(figures) == 2 and Several(figures))
     elif sides or figures:

@@ -73,11 +73,15 @@ def _quiet_stretch(stage: Stage, played: Round, action: list[Beat]) -> Paragraph
     cue.add(all_advanced=len(forward) == sides, side=len(forward) == 1 and Team(forward[0]))
     cue.add(attacks=bool(attacks), several=len(attacks) > 2, shots_traded=len(shooting) > 1)
     cue.add(hurt=any(step.first(e.FigureWounded) for step in steps), whole_round=bool(played.end) and not action)
+    present = [side for side in stage.cast.sides if played.steps[0].before.living(side)]
+    cue.add(alone=len(present) == 1 and played.number > 1 and not attacks and Team(present[0]))
     # Highlights leave things out, so a round with no entries was not for certain a round with no shots.
     cue.add(every_die=all(step.before.detail == "dice" for step in steps))
     draft = stage.voice.draft("quiet", played.number, len(moves), len(attacks))
     draft.cite(*[step.number for step, _ in (*attacks, *moves)][:_MOST_CITED] or [played.steps[-1].number])
-    draft.say("approach" if played.number == 1 and len(moves) > 1 else "lull", cue)
+    draft.say(
+        "approach" if played.number == 1 and len(moves) > 1 else "unopposed" if "alone" in cue.facts else "lull", cue
+    )
     return draft.paragraph(played.number, "beat", 0)
 
 
