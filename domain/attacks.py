@@ -132,7 +132,7 @@ def _plan(scene: Scene) -> tuple[tuple[Check, ...], int]:
 def _with_dice_bought(checks: tuple[Check, ...], actions: int) -> tuple[Check, ...]:
     if not actions:
         return checks
-    return (replace(checks[0], count=max(1, actions + checks[0].extra_dice)), *checks[1:])
+    return (replace(checks[0], count=max(1, checks[0].dice_for(actions))), *checks[1:])
 
 
 def reach_of(scene: Scene) -> float | None:
@@ -154,11 +154,12 @@ def _out_of_reach(scene: Scene) -> tuple[str, str] | None:
 
 def _actions_spent(referee: Referee, entry: Shoot, hit: Check) -> int:
     if entry.actions or entry.hit:
-        return entry.actions or max(1, len(entry.hit) - hit.extra_dice)
+        # However many dice a rule takes away, one action still buys one.
+        return entry.actions or (max(1, len(entry.hit) - hit.extra_dice) if entry.hit[1:] else 1)
     if referee.asking:
         activation = referee.state.activation
         most = activation.actions_left if activation else _MOST_DICE_OFFERED
-        raise DiceWanted(hit, max(1, most + hit.extra_dice), up_to=True)
+        raise DiceWanted(hit, max(1, hit.dice_for(max(1, most))), up_to=True)
     if referee.rolling:
         raise Refused("invalid_entry", "Say how many actions the shot spends.", place="actions")
     raise Refused("invalid_entry", "A shot needs at least one die to hit.", place="hit")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from batrep.domain import limits
 from batrep.domain.special_rules import Reroll
 
 
@@ -47,7 +48,7 @@ class Check:
 
     def dice_for(self, incoming: int) -> int:
         """How many dice are rolled when the check before passes on `incoming`."""
-        return max(0, incoming + self.extra_dice) if incoming else 0
+        return min(max(0, incoming + self.extra_dice), limits.DICE_IN_A_ROLL) if incoming else 0
 
     def successes(self, faces: Sequence[int]) -> int:
         return 0 if self.need is None else sum(face >= self.need for face in faces)

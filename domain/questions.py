@@ -53,9 +53,9 @@ def legal_entries(state: State) -> list[str]:
         turn = {"attack": opposed, "shoot": refereed, "melee": refereed}
     elif now:
         free = "dash" not in now.done
-        scale = state.setup.table.move_scale
+        inches_left = now.free_move + (now.actions - now.shot_actions) * state.setup.table.move_scale - now.moved
         turn = {
-            "move": free and now.moved < now.free_move + (now.actions - now.shot_actions) * scale,
+            "move": free and (inches_left > 0 or _has_a_move_in_hand(state, now.figure)),
             "dash": rules.dash_reach(state) is not None,
             "shoot": free and opposed and now.actions_left and "ranged" not in now.done,
             "melee": free and opposed and "melee" not in now.done,
@@ -76,6 +76,11 @@ def legal_entries(state: State) -> list[str]:
         "finish": True,
     }
     return [do for do, legal in (turn | any_time).items() if legal and do in ruleset.entries]
+
+
+def _has_a_move_in_hand(state: State, figure: str) -> bool:
+    unspent = (rule for rule in state.setup.figures[figure].rules if (figure, rule.name) not in state.spent_rules)
+    return any(rule.once and effect.kind == "move" for rule in unspent for effect in rule.effects)
 
 
 def weapon_reach(state: State, figure: str) -> float | None:

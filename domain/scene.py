@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from batrep.domain import geometry
+from batrep.domain import geometry, limits
 from batrep.domain.dice import Check, Modifier
 from batrep.domain.entries import Melee, UsingRules
 from batrep.domain.events import Circumstance
@@ -77,7 +77,7 @@ class Scene:
         base = bonus if need is None else need
         if need is not None:
             need = max(2, min(need + sum(change.amount for change in changes), die if top_face_succeeds else die + 1))
-        dice = None if count is None else max(1, count + extra)
+        dice = None if count is None else min(max(1, count + extra), limits.DICE_IN_A_ROLL)
         rules = tuple(dict.fromkeys(names))
         return Check(field, purpose, die, by.id, dice, need, basis, base, tuple(changes), carries, extra, reroll, rules)
 

@@ -1,14 +1,18 @@
 """One roll explained: the number needed and why, the facts that it rested on, and its exact odds."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import combinations_with_replacement
+from math import comb, factorial, prod
 from typing import NamedTuple
 
 from batrep.domain.dice import Check
-from batrep.domain.events import AttackMade, Circumstance, DiceRolled, Fact, RuleAtWork
+from batrep.domain.events import ActivationStarted, AttackMade, Circumstance, DiceRolled, Fact, RuleAtWork
 from batrep.domain.odds import Odds, expected, odds_of, wound_odds
 from batrep.domain.refusal import counted
+from batrep.domain.rulesets import ruleset_of
 from batrep.domain.setup import Setup
 from batrep.reports.audit import Audit
 from batrep.reports.describe_play import final_faces, inches
@@ -29,6 +33,8 @@ _SOURCES = {
 }
 # Past this many dice a table of every outcome is longer than it is useful.
 _MOST_OUTCOMES = 24
+# Enough for eight D6.
+_MOST_HANDFULS = 1300
 
 
 class Chance(NamedTuple):
@@ -123,6 +129,24 @@ def attack_in(facts: Sequence[Fact]) -> AttackMade | None:
 
 def wound_chances(attack: AttackMade | None) -> Chances | None:
     return _chances(wound_odds(attack), attack.dice_wounds or 0) if attack and attack.checks else None
+
+
+def action_chances(found: Explained, setup: Setup) -> Chances | None:
+    """For an action roll, by asking the ruleset about every handful that its dice could show."""
+    started = next((fact for fact in found.facts if type(fact) is ActivationStarted), None)
+    rules, check, dice = ruleset_of(setup).rules, found.check, len(found.faces)
+    if started is None or rules is None or comb(dice + check.die - 1, dice) > _MOST_HANDFULS:
+        return None
+    odds: Odds = defaultdict(Fraction)
+    for faces, chance in _handfuls(dice, check.die):
+        for again, chance_again in _handfuls(len(check.to_reroll(faces)), check.die):
+            odds[max(0, rules.actions(check.after_rerolls(faces, again)) + check.bonus)] += chance * chance_again
+    return _chances(odds, started.actions)
+
+
+def _handfuls(dice: int, die: int) -> Iterator[tuple[tuple[int, ...], Fraction]]:
+    for faces in combinations_with_replacement(range(1, die + 1), dice):
+        yield faces, Fraction(factorial(dice), prod(map(factorial, Counter(faces).values())) * die**dice)
 
 
 def circumstance(fact: Circumstance) -> tuple[str, str, str]:

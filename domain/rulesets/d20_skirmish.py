@@ -48,16 +48,18 @@ def initiative(referee: Referee, entry: Initiative) -> None:
     for figure in entry.dice:
         referee.living(figure)
     living = referee.state.living()
-    bonuses = {figure.id: _initiative_bonus(referee, figure) for figure in living}
-    faces = referee.roll_each(Check("dice", "for initiative", 20, basis="plus Manoeuvre"), entry.dice, list(bonuses))
-    if missing := [referee.state.name(figure) for figure in bonuses if figure not in faces]:
+    checks = {figure.id: _initiative_check(referee, figure) for figure in living}
+    rules = tuple(dict.fromkeys(name for check in checks.values() for name in check.rules))
+    together = Check("dice", "for initiative", 20, basis="plus Manoeuvre", rules=rules)
+    faces = referee.roll_each(together, entry.dice, list(checks))
+    if missing := [referee.state.name(figure) for figure in checks if figure not in faces]:
         referee.breach("wrong_dice_count", f"Every living figure rolls initiative, and {missing[0]} has no die.")
-    referee.record(InitiativeSet({figure: face + bonuses[figure] for figure, face in faces.items()}))
+    referee.record(InitiativeSet({figure: face + checks[figure].bonus for figure, face in faces.items()}))
 
 
-def _initiative_bonus(referee: Referee, figure: FigureState) -> int:
+def _initiative_check(referee: Referee, figure: FigureState) -> Check:
     scene = Scene(referee, figure)
-    return scene.check("dice", "for initiative", roll="initiative", by=figure, bonus=figure.stats["manoeuvre"]).bonus
+    return scene.check("dice", "for initiative", roll="initiative", by=figure, bonus=figure.stats["manoeuvre"])
 
 
 def action_roll(scene: Scene) -> Check:
