@@ -75,7 +75,7 @@ class Blog:
         """The game that has this address, whether or not it is published now."""
         return self._slugs.get(slug) if is_slug(slug) else None
 
-    def page(self, *, before: str = "", after: str = "", size: int = 12) -> Posts:
+    def page(self, *, before: str = "", after: str = "", size: int = 10) -> Posts:
         """Newest first. A page is found by its neighbour's key, so the last costs no more than the first."""
         if _PLACE.fullmatch(after):
             newer = self._rows(">", after, size + 1)

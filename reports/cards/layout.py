@@ -48,8 +48,9 @@ def square(card: Card) -> str:
         art = room._replace(width=width)
         scores = _scores(card, room._replace(x=room.x + width + 20, width=inside - width - 20), across=False)
     else:
-        art = room._replace(height=room.height - 200)
-        scores = _scores(card, room._replace(y=art.y + art.height + 20, height=180), across=True)
+        below = 260 if isinstance(card.art, str) else 180
+        art = room._replace(height=room.height - below - 20)
+        scores = _scores(card, room._replace(y=art.y + art.height + 20, height=below), across=True)
     return _sheet(SQUARE, SQUARE, heading + _art(card.art, art) + scores + _footing(card, foot))
 
 
@@ -67,11 +68,16 @@ def wide(card: Card) -> str:
 
 def thumbnail(card: Card) -> str:
     """The art alone, for a list that gives the title and score itself. With no picture, the sides' marks."""
+    box = Box(0, 0, THUMBNAIL, THUMBNAIL)
+    if isinstance(card.art, Drawing) and card.art.height > card.art.width:
+        # The table fills the square, and the key falls off its foot.
+        across = THUMBNAIL * 1.04
+        box = Box(-0.02 * THUMBNAIL, -0.02 * THUMBNAIL, across, across * card.art.height / card.art.width)
     if not isinstance(card.art, str):
-        return _svg(THUMBNAIL, THUMBNAIL, _picture(card.art, Box(0, 0, THUMBNAIL, THUMBNAIL)))
+        return _svg(THUMBNAIL, THUMBNAIL, _picture(card.art, box))
     step = 480 / len(card.scores)
     marks = (_mark(side, (80 + step * (side + 0.5), THUMBNAIL / 2), step * 0.4) for side in range(len(card.scores)))
-    return _sheet(THUMBNAIL, THUMBNAIL, "".join(marks))
+    return _svg(THUMBNAIL, THUMBNAIL, f'<rect {box.attributes} fill="{_BAIZE}"/>{"".join(marks)}')
 
 
 def _heading(card: Card, box: Box, sizes: tuple[int, int]) -> tuple[str, float]:
@@ -89,36 +95,37 @@ def _footing(card: Card, box: Box) -> str:
 
 
 def _scores(card: Card, box: Box, *, across: bool) -> str:
-    count, gap = len(card.scores), 16
-    size = ((box.width if across else box.height) + gap) / count
-    boxes = (
-        box._replace(x=box.x + size * side, width=size - gap)
-        if across
-        else box._replace(y=box.y + size * side, height=size - gap)
-        for side in range(count)
-    )
-    return "".join(_score(side, card.scores[side], card.scored, each) for side, each in enumerate(boxes))
+    """A plaque for each side: its mark and points over its name and player. The winner's is edged in brass."""
+    gap = 16
+    step = ((box.width if across else box.height) + gap) / len(card.scores)
+    size = box._replace(width=step - gap) if across else box._replace(height=step - gap)
+    width, large = size.width - 24, min(132, round(size.height * 0.42))
+    small = max(20, large // 4)
+    players = [fitted(score.player or "", LABEL, (small, 16), width, small * 1.25) for score in card.scores]
+    room = min(130, size.height - large - max(player.height for player in players) - 26)
+    names = [fitted(score.name, STRONG, (38, 16), width, room, 1.1) for score in card.scores]
+    tallest = large + 6 + max(name.height + player.height for name, player in zip(names, players, strict=True))
+    parts = []
+    for side, (score, name, player) in enumerate(zip(card.scores, names, players, strict=True)):
+        plaque = size._replace(x=size.x + step * side) if across else size._replace(y=size.y + step * side)
+        middle, top = plaque.x + plaque.width / 2, plaque.y + (plaque.height - tallest) / 2
+        edge = f'stroke="{BRASS}" stroke-width="4"' if score.won else ""
+        parts += [
+            f'<rect {plaque.attributes} rx="10" fill="{_SHADE}" {edge}/>',
+            _points(side, score, card.scored, Box(plaque.x + 12, top, width, large)),
+            name.at(middle, top + large + 6, _CREAM, "middle"),
+            player.at(middle, top + large + 6 + name.height, _PALE, "middle"),
+        ]
+    return "".join(parts)
 
 
-def _score(side: int, score: Score, scored: bool, box: Box) -> str:
-    """A plaque: the side's mark and points over its name and player. The winner's is edged in brass."""
-    roomy, middle, width = box.height > 260, box.x + box.width / 2, box.width - 24
-    player = fitted(score.player or "", LABEL, (28, 16) if roomy else (22, 16), width, 34 if roomy else 27)
-    large = 132 if roomy else round(box.height * 0.42)
-    radius = large * (0.2 if scored else 0.34)
-    points = fitted(str(score.points) if scored else "", TITLE, (large, 14), width - 3 * radius, large, 1)
-    room = min(130, box.height - large - player.height - 26)
-    name = fitted(score.name, STRONG, (38 if roomy else 32, 16), width, room, 1.1)
-    top = box.y + (box.height - large - 6 - name.height - player.height) / 2
-    left = middle - (points.width + radius * (2.7 if scored else 2)) / 2
-    edge = f'stroke="{BRASS}" stroke-width="4"' if score.won else ""
-    return (
-        f'<rect {box.attributes} rx="10" fill="{_SHADE}" {edge}/>'
-        + _mark(side, (left + radius, top + large / 2), radius)
-        + points.at(left + 2.7 * radius, top + (large - points.height) / 2, BRASS if score.won else _CREAM)
-        + name.at(middle, top + large + 6, _CREAM, "middle")
-        + player.at(middle, top + large + 6 + name.height, _PALE, "middle")
-    )
+def _points(side: int, score: Score, scored: bool, box: Box) -> str:
+    radius, middle = box.height * (0.2 if scored else 0.34), box.y + box.height / 2
+    sizes = (int(box.height), 14)
+    points = fitted(str(score.points) if scored else "", TITLE, sizes, box.width - 3 * radius, box.height, 1)
+    left = box.x + (box.width - points.width - radius * (2.7 if scored else 2)) / 2
+    figures = points.at(left + 2.7 * radius, middle - points.height / 2, BRASS if score.won else _CREAM)
+    return _mark(side, (left + radius, middle), radius) + figures
 
 
 def _mark(side: int, at: tuple[float, float], radius: float) -> str:
@@ -129,7 +136,7 @@ def _art(art: Drawing | Image.Image | str, box: Box) -> str:
     frame = f'<rect {box.attributes} fill="none" stroke="{BRASS}" stroke-width="3"/>'
     if not isinstance(art, str):
         return _picture(art, box) + frame
-    words = fitted(art, STORY, (48, 26), box.width - 88, box.height - 72, 1.4)
+    words = fitted(art, STORY, (60, 24), box.width - 88, box.height - 72, 1.4)
     quoted = words.at(box.x + 44, box.y + (box.height - words.height) / 2, INK)
     return f'<rect {box.attributes} fill="{_CREAM}"/>{quoted}{frame}'
 

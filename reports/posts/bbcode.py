@@ -1,9 +1,9 @@
-"""BBCode, in the few tags that every forum has. Sizes and tables differ from one to the next, so it uses neither."""
+"""BBCode, in the few tags that every forum has. Sizes differ from one to the next, so headings use none."""
 
 from urllib.parse import quote
 
 from batrep.reports.formats import Report
-from batrep.reports.posts.outline import Heading, Part, Picture, Table, one_line, outline, printable
+from batrep.reports.posts.outline import Heading, Part, Picture, one_line, outline, printable
 from batrep.reports.prose import Line, Passage, Span
 
 
@@ -22,21 +22,12 @@ def _part(part: Part, hosted: str | None) -> str:
         case Passage(style, lines):
             text = "\n\n".join(map(_line, lines))
             return f"[quote]{text}[/quote]" if style == "quote" else text
-        case Table(header, rows):
-            return _list([_row(header, row) for row in rows])
         case Picture():
             shown = f"[img]{_address(f'{hosted}/{part.name}')}[/img]" if hosted else f"[b]({part.place})[/b]"
             return f"{shown}\n[i]{_escaped(part.caption)}[/i]" if part.caption else shown
 
 
-def _row(header: tuple[str, ...], row: tuple[Line, ...]) -> str:
-    """The first and last cells speak for themselves."""
-    name, *values, fate = map(_line, row)
-    labelled = ", ".join(f"{_escaped(label)} {value}" for label, value in zip(header[1:-1], values, strict=True))
-    return f"{name}: {labelled}. {fate}."
-
-
-def _list(items: list[str], numbered: bool = False) -> str:
+def _list(items: list[str], numbered: bool) -> str:
     return "\n".join(["[list=1]" if numbered else "[list]", *(f"[*]{item}" for item in items), "[/list]"])
 
 

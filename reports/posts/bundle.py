@@ -16,8 +16,8 @@ _PREVIEW = "feature.png"
 
 def write(report: Report) -> bytes:
     post, slug = outline(report.document), slug_of(report.battle.setup)
-    # Hugo reads `images`. Jekyll reads the others, and its permalink puts the post beside its pictures.
-    extra = {"images": [_PREVIEW], "image": f"/{slug}/{_PREVIEW}", "permalink": f"/{slug}/"}
+    # Hugo finds the preview by its name. These are for Jekyll, whose permalink puts the post beside its pictures.
+    extra = {"image": f"/{slug}/{_PREVIEW}", "permalink": f"/{slug}/"}
     files = [
         ("index.md", markdown(report, lambda picture: picture.file, extra).encode()),
         ("post.html", PlainHtml(lambda picture: picture.file).page(post).encode()),

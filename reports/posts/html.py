@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from html import escape
 
 from batrep.domain.fields import Json
-from batrep.reports.posts.outline import Heading, Outline, Part, Picture, Table, printable
+from batrep.reports.posts.outline import Heading, Outline, Part, Picture, printable
 from batrep.reports.prose import Line, Passage, Span
 
 # Where WordPress would start a shortcode, or embed an address that stands alone.
@@ -44,8 +44,6 @@ class PlainHtml:
                 return self.block("heading", f"<h{level}>{self.text(text)}</h{level}>", {"level": level})
             case Passage():
                 return self.passage(part)
-            case Table():
-                return self.table(part)
             case Picture():
                 return self.picture(part)
 
@@ -61,11 +59,6 @@ class PlainHtml:
 
     def quote(self, paragraphs: str) -> str:
         return f"<blockquote>{paragraphs}</blockquote>"
-
-    def table(self, table: Table) -> str:
-        header = "".join(f"<th>{self.text(label)}</th>" for label in table.header)
-        rows = "".join(f"<tr>{''.join(f'<td>{self.line(cell)}</td>' for cell in row)}</tr>" for row in table.rows)
-        return f"<table><thead><tr>{header}</tr></thead><tbody>{rows}</tbody></table>"
 
     def picture(self, picture: Picture) -> str:
         source, caption = self.source(picture), self.text(picture.caption)
@@ -115,10 +108,6 @@ class WordPressBlocks(PlainHtml):
 
     def quote(self, paragraphs: str) -> str:
         return self.block("quote", f'<blockquote class="wp-block-quote">{paragraphs}</blockquote>')
-
-    def table(self, table: Table) -> str:
-        figure = f'<figure class="wp-block-table has-small-font-size">{super().table(table)}</figure>'
-        return self.block("table", figure, {"hasFixedLayout": False, "fontSize": "small"})
 
     def picture(self, picture: Picture) -> str:
         media, source = self.media(picture)

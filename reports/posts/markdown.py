@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from batrep.domain.slugs import slug_of
 from batrep.reports.formats import Report
-from batrep.reports.posts.outline import Heading, Part, Picture, Table, one_line, outline, printable, teaser
+from batrep.reports.posts.outline import Heading, Part, Picture, one_line, outline, printable, teaser
 from batrep.reports.prose import Line, Passage, Span
 
 # Both engines look for their own tags before they read backslashes, so those need numbered characters.
@@ -42,9 +42,6 @@ def _part(part: Part, source: Callable[[Picture], str | None]) -> str:
             return f"{'#' * level} {_escaped(one_line(text))}"
         case Passage():
             return _passage(part)
-        case Table(header, rows):
-            cells = [map(_escaped, map(one_line, header)), ["---"] * len(header), *(map(_inline, row) for row in rows)]
-            return "\n".join(f"| {' | '.join(row)} |" for row in cells)
         case Picture():
             address = source(part)
             shown = f"![{_escaped(part.alt)}]({_address(address)})" if address else f"**({part.place})**"

@@ -1,11 +1,11 @@
-"""A document brought down to what any blog or forum can show: headings, passages, tables and pictures."""
+"""A document brought down to what any blog or forum can show: headings, passages and pictures."""
 
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from batrep.domain.refusal import Failure
+from batrep.domain.refusal import Failure, counted
 from batrep.reports.blocks import Block, Document, Drawing, Facts, Force, Member, Photo, Spotlight, Text
 from batrep.reports.prose import Line, Passage, Span, paragraph
 
@@ -16,11 +16,6 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 class Heading(NamedTuple):
     level: int
     text: str
-
-
-class Table(NamedTuple):
-    header: tuple[str, ...]
-    rows: tuple[tuple[Line, ...], ...]
 
 
 class Picture(NamedTuple):
@@ -46,7 +41,7 @@ class Picture(NamedTuple):
         return "image/png" if self.name.endswith(".png") else "image/jpeg"
 
 
-Part = Heading | Passage | Table | Picture
+Part = Heading | Passage | Picture
 
 
 class Outline(NamedTuple):
@@ -66,8 +61,6 @@ def outline(document: Document) -> Outline:
     for section in document.sections:
         parts.append(Heading(2, section.heading))
         for block in section.blocks:
-            if isinstance(block, Drawing) and block.caption == section.heading:
-                block = block._replace(caption="")
             parts += _parts(block, document)
     numbers = iter(range(1, len(parts) + 1))
     links = document.links
@@ -80,13 +73,13 @@ def outline(document: Document) -> Outline:
 
 def teaser(document: Document) -> str:
     """The report's opening words, for a list of posts or a link's preview."""
-    texts = (block for block in document.blocks() if isinstance(block, Text) and block.kind != "credit")
+    texts = (block for block in document.sections[0].blocks if isinstance(block, Text))
     openings = (passage.text for text in texts for passage in text.passages if passage.style != "heading")
-    opening = one_line(next(openings, document.summary))
+    opening = one_line(" ".join(openings)) or one_line(document.summary)
     if len(opening) <= _TEASER:
         return opening
     sentences = re.match(rf".{{{_TEASER // 3},}}[.!?]”?(?= )", opening[:_TEASER])
-    return sentences[0] if sentences else opening[:_TEASER].rsplit(" ", 1)[0].rstrip(",;:") + "…"
+    return sentences[0] if sentences else opening[:_TEASER].rsplit(" ", 1)[0].rstrip(",;:.") + "…"
 
 
 def printable(text: str) -> str:
@@ -122,7 +115,9 @@ def _parts(block: Block, document: Document) -> Iterator[Part]:
             content = partial(_photo, document, block.id)
             yield Picture(0, f"photo-{block.id[:8]}.jpg", one_line(block.caption), one_line(block.alt), content)
         case Facts():
-            yield Passage("bullets", tuple(_labelled(label, value) for label, value in block.items))
+            yield Passage(
+                "bullets", tuple((Span(f"{label}:", bold=True), Span(f" {value}")) for label, value in block.items)
+            )
         case Force():
             yield from _force(block)
         case Spotlight():
@@ -133,23 +128,18 @@ def _parts(block: Block, document: Document) -> Iterator[Part]:
 
 
 def _force(force: Force) -> Iterator[Part]:
+    """A list, because a table of stats overflows a blog's column, and many forums and editors have none."""
     yield Heading(3, f"{force.name}, played by {force.player}" if force.player else force.name)
-    yield Table(("Figure", *force.columns, "Kills", "Fate"), tuple(map(_row, force.members)))
-    rules = tuple(
-        _labelled(f"{name} ({member.name})", effect) for member in force.members for name, effect in member.rules
-    )
-    if rules:
-        yield Passage("bullets", rules)
+    yield Passage("bullets", tuple(_member(member, force.columns) for member in force.members))
 
 
-def _row(member: Member) -> tuple[Line, ...]:
-    about = (Span(" "), Span(f"({one_line(member.about)})", italic=True)) if member.about else ()
-    cells = (*member.stats, str(member.kills), member.fate)
-    return (Span(one_line(member.name), bold=True), *about), *((Span(one_line(cell)),) for cell in cells)
-
-
-def _labelled(label: str, value: str) -> Line:
-    return (Span(f"{label}:", bold=True), Span(f" {value}")) if value else (Span(label, bold=True),)
+def _member(member: Member, columns: tuple[str, ...]) -> Line:
+    stats = ", ".join(f"{label} {value}" for label, value in zip(columns, member.stats, strict=True) if value != "–")
+    deeds = f"{counted(member.kills, 'kill')}. " if member.kills else ""
+    about = [Span(f" ({member.about})", italic=True)] if member.about else []
+    rules = [Span(f"\n{name}: {effect}" if effect else f"\n{name}") for name, effect in member.rules]
+    summary = Span(f"\n{stats and f'{stats}. '}{deeds}{member.fate}.")
+    return Span(one_line(member.name), bold=True), *about, summary, *rules
 
 
 def _png(drawing: Drawing) -> bytes:

@@ -28,7 +28,7 @@ from tests.support import after, example_battle, missing, small_game
 
 FORUM_TAG = re.compile(r"\[/?(?:b|i|u|\*|list|quote|url|img)(?:=[^\]]*)?\]")
 HARMLESS = {"p", "br", "h2", "h3", "em", "strong", "code", "a", "ul", "ol", "li", "blockquote", "img"}
-HARMLESS |= {"table", "thead", "tbody", "tr", "th", "td", "figure", "figcaption"}
+HARMLESS |= {"figure", "figcaption"}
 COMMONMARK = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 EMPTY = report_on(referee_game(small_game()))
 
@@ -102,15 +102,17 @@ def test_the_bundle_builds_in_hugo(awkward, bundle, tmp_path):
         missing("Hugo")
     bundle.extractall(tmp_path / "content" / "posts")
     (tmp_path / "layouts" / "_default").mkdir(parents=True)
-    (tmp_path / "layouts" / "_default" / "single.html").write_text("<h1>{{ .Title }}</h1>{{ .Content }}")
+    layout = '{{ template "_internal/opengraph.html" . }}<h1>{{ .Title }}</h1>{{ .Content }}'
+    (tmp_path / "layouts" / "_default" / "single.html").write_text(layout)
     (tmp_path / "config.toml").write_text('baseURL = "https://example.org/"')
     built = subprocess.run(["hugo", "--buildFuture"], cwd=tmp_path, capture_output=True, text=True)
     assert built.returncode == 0, built.stdout + built.stderr
     (post,) = (tmp_path / "public" / "posts").glob("*/index.html")
     page = Page(post.read_text())
     assert page.lacks([TITLE, *AWKWARD, *everything_said(awkward.document)]) == []
-    assert page.tags - HARMLESS == {"h1"}
-    assert {"table", "blockquote", "ol", "strong"} <= page.tags
+    assert page.tags - HARMLESS == {"h1", "meta"}
+    assert f"https://example.org/posts/{post.parent.name}/feature.png" in page.values("meta", "content")
+    assert {"blockquote", "ol", "strong"} <= page.tags
     assert page.values("a", "href") == ["https://example.org/a_%28b%29"]
     assert [(post.parent / name).is_file() for name in page.values("img", "src")] == [True] * 10
 
@@ -152,7 +154,7 @@ def test_any_styled_text_comes_back_from_markdown_as_it_was(spans, style):
 @pytest.mark.parametrize(
     ("intro", "expected"),
     [
-        ("# Heading\n\nA *short* one.", "A short one."),
+        ("# Heading\n\nA *short* one.\n\n" + "w" * 300, "A short one…"),
         ("This is a sentence of some length. " * 20, ("This is a sentence of some length. " * 8).strip()),
         ("word " * 100, ("word " * 56).strip() + "…"),
     ],

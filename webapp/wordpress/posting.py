@@ -18,6 +18,7 @@ from batrep.webapp.wordpress.site import Denied, Site
 
 # Told what is being done, and how many steps of how many are behind.
 Progress = Callable[[str, int, int], None]
+Outcome = Literal["made", "remade", "updated", "unchanged"]
 
 
 class EditedThere(Failure):
@@ -26,7 +27,7 @@ class EditedThere(Failure):
 
 
 class Sent(NamedTuple):
-    outcome: Literal["made", "remade", "updated", "unchanged"]
+    outcome: Outcome
     live: bool
     uploaded: int
     edit_url: str
@@ -48,7 +49,10 @@ class Posting:
 
     def __init__(self, journal: Journal, game: str, site: Site, progress: Progress) -> None:
         self._journal, self._game, self._site, self._progress = journal, game, site, progress
-        self._known = journal.listings.get(game).posts.get(site.address, {})
+        posts = journal.listings.get(game).posts
+        self._known = posts.get(site.address, {})
+        # Of every site, as one may have moved to another address.
+        self._unedited = {each for post in posts.values() for each in post["fingerprints"]}
         self._signature = f"batrep-{game}"
         self._uploaded = 0
 
@@ -56,7 +60,7 @@ class Posting:
         self._progress("Signing in to WordPress", 0, 1)
         self._site.sign_in()
         there = self._find_post()
-        if there and not overwrite and _fingerprint(there) not in self._known.get("fingerprints", ()):
+        if there and not overwrite and _fingerprint(there) not in self._unedited:
             raise EditedThere
         fields = self._fields(report)
         wanted = _fingerprint(fields)
@@ -66,7 +70,7 @@ class Posting:
         self._remember(fingerprints=[*([_fingerprint(there)] if there else []), wanted])
         if there:
             return self._done("updated", self._site.one("POST", f"posts/{there['id']}", json=fields))
-        outcome: Literal["made", "remade"] = "remade" if "id" in self._known else "made"
+        outcome: Outcome = "remade" if "id" in self._known else "made"
         return self._done(outcome, self._site.one("POST", "posts", json={**fields, "status": "draft"}))
 
     def _find_post(self) -> Json | None:
@@ -120,7 +124,7 @@ class Posting:
             self._uploaded += 1
         return found[0]["id"], str(found[0].get("source_url"))
 
-    def _done(self, outcome: Literal["made", "remade", "updated", "unchanged"], post: Json) -> Sent:
+    def _done(self, outcome: Outcome, post: Json) -> Sent:
         self._remember(id=post["id"], fingerprints=[_fingerprint(post)])
         edit_url = f"{self._site.address}/wp-admin/post.php?post={post['id']}&action=edit"
         return Sent(outcome, post.get("status") == "publish", self._uploaded, edit_url)
@@ -139,7 +143,7 @@ def _raw(post: Mapping[str, object], field: str) -> str:
 
 def _fingerprint(post: Json) -> str:
     """The same for a post as it was sent and as WordPress keeps it, though that respells entities and tags."""
-    return digest([*(_Gist(_raw(post, field)).items for field in ("title", "excerpt", "content", "featured_media"))])
+    return digest([_Gist(_raw(post, field)).items for field in ("title", "excerpt", "content", "featured_media")])
 
 
 class _Gist(HTMLParser):
