@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from batrep.domain.setup_rules import setup_json
 from tests.browser.checks import assert_usable
 from tests.support import small_game
 
@@ -101,3 +102,21 @@ def test_a_table_is_set_by_keyboard_and_mouse(server, journal, open_page, game):
     assert [(each.name, each.outline) for each in setup.table.terrain] == [
         ("a wall", ((11, 12), (9, 12), (9, 11), (11, 11)))
     ]
+
+
+def test_two_phones_changes_are_both_kept_and_a_game_under_way_is_previewed(server, journal, open_page, game):
+    page = open_map(server, open_page, game, phone=True)
+    button(page, "Deploy all").tap()
+    theirs = setup_json(journal.games.get(game).setup) | {
+        "table": {"terrain": [{"outline": [[1, 9], [5, 9], [5, 12]]}]}
+    }
+    journal.games.submit_all(game, [{"do": "revise", "setup": theirs}, {"do": "note", "text": "Under way"}])
+    button(page, "Save").tap()
+    expect(page.get_by_text("The game has moved on")).to_be_visible()
+    expect(page.locator(".map-token, .map-terrain")).to_have_count(5)
+
+    button(page, "Save").tap()
+    with page.expect_navigation():
+        button(page, "Make this correction").tap()
+    setup = journal.games.get(game).setup
+    assert (setup.figures["a"].at, len(setup.table.terrain)) == ((10, 2), 1)

@@ -73,7 +73,7 @@ async function send(fields) {
       return answer.ok ? leaveDraft(said.next) : say(`Not saved. ${said.detail}`, true);
     }
     const drawn = new DOMParser().parseFromString(await answer.text(), "text/html").getElementById("sheet");
-    form.dataset.firstRound = drawn.dataset.firstRound;
+    Object.assign(form.dataset, drawn.dataset);
     form.replaceChildren(...drawn.childNodes);
     document.querySelector("main > .notice")?.remove();
     enhance();

@@ -43,14 +43,15 @@ export function focusRow(row, cell) {
 export function tidyRows() {
   const last = allRows().at(-1);
   if (!last || !isBlank(last)) document.getElementById("rows").append(newRow());
-  let round = Number(document.getElementById("sheet").dataset.firstRound);
+  const { firstRound, lastRound } = document.getElementById("sheet").dataset;
+  let round = Number(firstRound);
   let starts = true;
   const vanished = new Set();
   allRows().forEach((row, index) => {
     const kind = kindOf(row);
     const heading = row.querySelector(".round");
     heading.hidden = !starts || kind === "finish";
-    heading.textContent = `Round ${round}`;
+    heading.textContent = lastRound && round > Number(lastRound) ? "After the game" : `Round ${round}`;
     row.querySelector(".position span").textContent = index + 1;
     row.querySelector(".cells").ariaLabel = `Row ${index + 1}`;
     starts = kind === "end_round";
