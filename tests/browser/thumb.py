@@ -39,7 +39,8 @@ ON_THE_MAP = """async ([taps, point, width]) => {
   const map = document.querySelector("#pad-map > svg"), felt = map.querySelector(".map-felt");
   const box = map.getBoundingClientRect(), scale = felt.getAttribute("width") / width;
   const [x, y] = ["x", "y"].map((axis, index) => box[axis] + Number(felt.getAttribute(axis)) + point[index] * scale);
-  return { x, y, inSight: document.elementFromPoint(x, y) === map, middle: [box.x + box.width / 2, box.y + box.height / 2] };
+  const middle = [box.x + box.width / 2, box.y + box.height / 2];
+  return { x, y, inSight: document.elementFromPoint(x, y) === map, middle };
 }"""
 
 

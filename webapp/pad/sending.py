@@ -5,8 +5,11 @@ from collections.abc import Iterator
 from pydantic import Field
 
 from batrep.domain.battle import Battle
+from batrep.domain.entries import Rolling
 from batrep.domain.fields import Flag, Json, Label, Model, Name, Whole
-from batrep.domain.play import kind_of
+from batrep.domain.play import kind_of, read_play_entry
+from batrep.domain.rulesets import ruleset_of
+from batrep.domain.state import State
 from batrep.webapp.access import Visit
 from batrep.webapp.pad.asking import question_json
 
@@ -32,13 +35,19 @@ def log_or_ask(visit: Visit, sent: Sent) -> Battle:
 
     # Asked inside the transaction, so that a resend is known by its key before the game has moved on under it.
     def entries(battle: Battle) -> Iterator[Json]:
-        if kind_of(sent.entry) not in _UNDO_AND_REDO:
-            question = question_json(battle.state, sent.entry, sent.after)
-            waits = question["roll"] or any(offer["rerolls"] for offer in question["offers"])
-            if sent.only_ask or (waits and not sent.entry.get("roll")):
-                raise Unfinished(question)
+        if sent.only_ask or kind_of(sent.entry) not in _UNDO_AND_REDO:
+            _ask_what_is_missing(battle.state, sent)
         if sent.mix:
             yield {"do": "mix", "value": sent.mix}
         yield sent.entry
 
     return visit.submit_all(entries, seen=sent.seen, key=sent.key).battle
+
+
+def _ask_what_is_missing(state: State, sent: Sent) -> None:
+    entry = read_play_entry(ruleset_of(state.setup), sent.entry)
+    if isinstance(entry, Rolling) and entry.roll and not sent.only_ask:
+        return
+    question = question_json(state, sent.entry, sent.after)
+    if sent.only_ask or question["roll"] or any(offer["rerolls"] for offer in question["offers"]):
+        raise Unfinished(question)

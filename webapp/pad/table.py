@@ -39,7 +39,7 @@ def table_json(battle: Battle) -> Json:
         "legal": legal_entries(state),
         "table": setup.table.model_dump(),
         "radius": setup.scenario.radius if setup.scenario.kind == "objectives" else 0,
-        "sides": [{"id": side.id, "name": side.name} for side in setup.sides],
+        "sides": [{"id": side, "name": setup.side_names[side], "score": n} for side, n in state.score.items()],
         "figures": figures_json(state),
         "objectives": [
             {"id": objective, "number": number, "name": name, "at": state.objectives[objective]}

@@ -13,10 +13,18 @@ function svg(tag, attributes, ...children) {
 /** A token is drawn larger than its base until the base is large enough to read. */
 export const tokenRadius = (figure, scale) => Math.max(8, Math.min(11, scale * 1.6), ((figure.base ?? 1) * scale) / 2);
 
-/** Two letters to know a figure by: "Ada Flint" is AF and "The Bosun" is Bo. */
-export function initials(name) {
-  const words = name.trim().replace(/^the\s+/i, "").split(/\s+/).map((word) => word.match(/[\p{L}\p{N}]/gu) ?? [...word]);
-  return (words.length > 1 ? [words[0][0], words.at(-1)[0]] : words[0].slice(0, 2)).join("");
+/** The figures, each with `initials` that no other of its side has: Ada Flint is AF, Magman Ma and Maneater Mn. */
+export function withInitials(figures) {
+  const taken = new Set();
+  return figures.map((figure) => {
+    const words = figure.name.trim().replace(/^the\s+/i, "").split(/\s+/).map((word) => word.match(/[\p{L}\p{N}]/gu) ?? [...word]);
+    const [first = "?", ...rest] = words.flat();
+    const number = figure.name.match(/\s(\d\d?)$/)?.[1];
+    const choices = [number ?? (words.length > 1 ? words.at(-1)[0] : rest[0]) ?? "", ...rest].map((second) => first + second);
+    const initials = choices.find((choice) => !taken.has(figure.side + choice)) ?? choices[0];
+    taken.add(figure.side + initials);
+    return { ...figure, initials };
+  });
 }
 
 const short = (text, most = 18) => ([...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text);
@@ -46,7 +54,7 @@ function token(figure, { scale, place }, named) {
     { class: `map-token side-${figure.side % 4} ${marks.join(" ")}`, transform: `translate(${place(figure.at)})`, "data-figure": figure.id },
     (figure.marked || figure.active || figure.target) && shape(figure.side, r + 4, "map-halo"),
     shape(figure.side, r, "map-base"),
-    svg("text", { class: `map-initials ${r < 10 ? "small" : ""}` }, initials(figure.name)),
+    svg("text", { class: `map-initials ${r < 10 ? "small" : ""}` }, figure.initials),
     named && svg("text", { class: "map-label", y: r + 12 }, short(figure.name)),
     wounds,
   );
@@ -124,7 +132,7 @@ function line({ points, kind, label }, { place }) {
 
 /** `lens` has `scale`, in pixels an inch, and `place(point)`, which gives a point's pixels. */
 export function drawing(scene, lens, cursor) {
-  const figures = (scene.figures ?? []).filter((figure) => figure.at);
+  const figures = withInitials(scene.figures ?? []).filter((figure) => figure.at);
   const named = namedFigures(figures, lens);
   const height = (figure) => (figure.active ? 3 : figure.target ? 2 : figure.marked ? 1 : 0);
   return [

@@ -13,6 +13,7 @@ export const THUMB = 24;
 const TAP_SLOP = 8;
 const MARGIN = 14;
 const CLOSEST_SCALE = 64;
+const CLOSEST_FRAMING = 30;
 const GLIDE_MS = 200;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -64,7 +65,7 @@ export class TableMap {
     const shown = points.length ? points.map((point) => this.onTable(point)) : [[0, 0], this.#table];
     const [low, high] = [Math.min, Math.max].map((end) => [0, 1].map((axis) => end(...shown.map((point) => point[axis]))));
     const scale = Math.min(...this.#size.map((pixels, axis) => (pixels - 2 * MARGIN) / (high[axis] - low[axis] || 1)));
-    this.#look(low.map((from, axis) => (from + high[axis]) / 2), scale, glide);
+    this.#look(low.map((from, axis) => (from + high[axis]) / 2), points.length ? Math.min(scale, CLOSEST_FRAMING) : scale, glide);
   }
 
   /** Zooms, and keeps `about` where it is on the screen. */

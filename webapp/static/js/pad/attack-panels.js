@@ -58,7 +58,7 @@ export function resultPanel(session) {
     figure: attacker,
     title: `${attacker.name} → ${target.name}`,
     hint: extras || "What happened?",
-    body: el("button.quiet", { type: "button", "data-open": "extras" }, "Add an effect, a place or more wounds"),
+    body: el("button.quiet", { type: "button", "data-open": "extras" }, "Add an effect, a place or wounds"),
     foot: el(".pad-results", {}, WAYS.map(row)),
   };
 }

@@ -1,7 +1,5 @@
 // Building the pad's HTML. Users' text only ever goes in as text.
 
-import { initials } from "../table-drawing.js";
-
 /** `el("p.hint", { title: "x" }, "text")`. Attributes and children that are false or null are left out. */
 export function el(selector, attributes = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
@@ -25,7 +23,7 @@ export const toggle = (classes, input, on, content, attributes = {}) => tap(clas
 
 export const marker = (side) => el(`span.marker.side-${side % 4}`, { "aria-hidden": "true" });
 
-export const token = (figure) => el(`span.pad-token.side-${figure.side % 4}`, { "aria-hidden": "true" }, initials(figure.name));
+export const token = (figure) => el(`span.pad-token.side-${figure.side % 4}`, { "aria-hidden": "true" }, figure.initials);
 
 export const counted = (number, noun, plural = `${noun}s`) => `${number} ${number === 1 ? noun : plural}`;
 

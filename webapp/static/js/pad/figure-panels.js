@@ -3,9 +3,10 @@
 import { faces, needLine, offers, rollButton } from "./dice-panel.js";
 import { counted, el, inches, marker, tap, toggle, token } from "./dom.js";
 import { gap, moveLength, touching } from "./geometry.js";
-import { actor, chargeTo, enemiesOf, pickable, reach, showsMap } from "./turn.js";
+import { actor, chargeTo, enemiesOf, LEAST_MOVE, pickable, reach, showsMap } from "./turn.js";
 
 const MOST_LENGTHS = 16;
+const MAP_ERROR_INCHES = 2;
 
 export function figureButton(figure, input, note, far = false) {
   const wounds = figure.wounds > 0 && el("span.pad-wounds", { role: "img", "aria-label": counted(figure.wounds, "wound") }, String(figure.wounds));
@@ -39,12 +40,19 @@ export function pickPanel(session) {
   };
 }
 
+/** With no shot left, only those that the map puts near enough for a melee are worth listing. */
+function withinStriking(session, attacker) {
+  const { active, legal } = session.screen;
+  const near = (enemy) => legal.includes("melee") && (gap(attacker, enemy) ?? 0) <= reach(session).move + MAP_ERROR_INCHES;
+  return enemiesOf(session, attacker).filter((enemy) => !active || legal.includes("shoot") || near(enemy));
+}
+
 function targets(session, attacker, range) {
   const measured = session.mode === "dice";
   const away = (enemy) => (measured ? gap(attacker, enemy) : null);
   const far = (enemy) => range && away(enemy) > range && !chargeTo(session, enemy);
   const note = (enemy) => away(enemy) != null && (touching(attacker, enemy) ? "touching" : `${inches(away(enemy))}${far(enemy) ? ", too far" : ""}`);
-  const enemies = enemiesOf(session, attacker).sort((a, b) => (away(a) ?? 1e9) - (away(b) ?? 1e9));
+  const enemies = withinStriking(session, attacker).sort((a, b) => (away(a) ?? 1e9) - (away(b) ?? 1e9));
   return bySide(session, enemies, (enemy) => figureButton(enemy, { type: "target", id: enemy.id }, note(enemy), far(enemy)));
 }
 
@@ -56,17 +64,17 @@ function lengths(session) {
   const options = Array.from({ length: Math.ceil(move / step - 1e-9) }, (_, index) => Math.min(move, Math.round((index + 1) * step * 1e6) / 1e6));
   const option = (kind, length, label) => tap(kind === "dash" ? ".wide" : "", { type: "log", entry: { do: kind, inches: length, ...use } }, label, { "aria-label": `${kind} ${length} inches` });
   const choices = [...options.map((length) => option("move", length, inches(length))), dash > move && option("dash", dash, `Dash ${inches(dash)}`)];
-  return (move > 0 || dash > 0) && [el("h3.eyebrow", {}, "Move"), el(".pad-choices.lengths", {}, choices)];
+  return [el("h3.eyebrow", {}, "Move"), el(".pad-choices.lengths", {}, choices)];
 }
 
 export function actionPanel(session) {
-  const { screen: { active, legal }, current: draft } = session;
+  const { screen: { active }, current: draft } = session;
   const [mover, { move, dash }, roll] = [actor(session), reach(session), draft.question.roll];
   const onMap = showsMap(session) && mover.at;
-  const attacks = legal.includes("shoot") || legal.includes("melee");
+  const attacks = withinStriking(session, mover).length > 0;
   const boost = ({ name, inches: extra }) => toggle(".pad-fact", { type: "boost", name }, draft.boosts?.includes(name), [el("strong", {}, name), el("span", {}, `+${inches(extra)}, once a game`)]);
-  const moves = move > 0 || dash > 0;
-  const hint = moves ? `${onMap ? "Tap the table to move" : "Move"}${attacks ? ", or pick a target" : ""}.` : attacks ? "Pick a target, or end here." : "Nothing more to do.";
+  const moves = move >= LEAST_MOVE || dash > 0;
+  const hint = moves ? `${onMap ? "Tap the table to move" : "Move"}${attacks ? ", or pick a target" : ""}.` : attacks ? "Pick a target, or end here." : "All that is left is to end the activation.";
   return {
     figure: mover,
     title: mover.name,
@@ -75,7 +83,7 @@ export function actionPanel(session) {
     body: [
       active.boosts.length > 0 && el(".pad-facts", {}, active.boosts.map(boost)),
       offers(session, draft.question),
-      !onMap && lengths(session),
+      !onMap && moves && lengths(session),
       attacks && [!onMap && el("h3.eyebrow", {}, "Attack"), targets(session, mover, active.range)],
     ],
     foot: roll
@@ -91,7 +99,7 @@ export function targetPanel(session) {
     title: `${attacker.name} attacks…`,
     hint: showsMap(session) ? "Pick the target, or tap the table to move." : "Pick the target.",
     body: targets(session, attacker),
-    foot: el("button", { type: "button", "data-open": "card", "data-id": attacker.id }, "Something else: a deed, a wound, leaving"),
+    foot: el("button", { type: "button", "data-open": "card", "data-id": attacker.id }, "A deed, a wound, leaving…"),
   };
 }
 

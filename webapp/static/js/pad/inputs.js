@@ -80,8 +80,8 @@ export const inputs = {
 
   target(session, { id, kind, charge }) {
     const [attacker, target, { active, legal }] = [actor(session), session.figure(id), session.screen];
-    if (!attacker) return;
-    if (!active && (kind === "attack" || session.mode === "highlights" || !attacker.statted || !target.statted)) {
+    if (!attacker || (session.mode === "dice" && !active)) return;
+    if (!active && (session.mode === "highlights" || !attacker.statted || !target.statted)) {
       return session.begin({ step: "result", entry: { do: "attack", figure: attacker.id, target: id } });
     }
     const close = legal.includes("melee") && (touching(attacker, target) || !legal.includes("shoot"));

@@ -6,7 +6,7 @@ const SHORTCUTS = { Backspace: "undo", u: "undo", y: "redo", r: "roll", Escape: 
 
 /** A face of two digits waits for its second, or for Enter or Space. */
 function digit(session, key) {
-  const sides = session.current?.question?.roll?.die ?? 9;
+  const sides = (!session.current?.settled && session.current?.question?.roll?.die) || 9;
   const typed = (session.typed ?? "") + key;
   const waits = Number(typed) * 10 <= sides && typed.length < String(sides).length;
   session.typed = waits ? typed : null;
@@ -27,7 +27,8 @@ export function listenToKeys(session) {
       digit(session, key);
     } else if (typed && ["Enter", " ", "Backspace", "Escape"].includes(key)) {
       session.typed = null;
-      session.push({ type: "die", face: key === "Enter" || key === " " ? Number(typed) : 0 });
+      if (key === "Enter" || key === " ") session.push({ type: "die", face: Number(typed) });
+      else session.changed();
     } else if (key === "Enter" && !target.closest("a, button, summary")) {
       session.push({ type: "done" });
     } else if (key === "n") {

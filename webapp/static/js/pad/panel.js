@@ -2,7 +2,7 @@
 
 import { attackHint, factChips, otherAttack, resultPanel } from "./attack-panels.js";
 import { countChoices, earlierRolls, faces, needLine, offers, ownerSlots, shownRoll, tray } from "./dice-panel.js";
-import { capital, el, patch, tap, token } from "./dom.js";
+import { capital, el, marker, patch, tap, token } from "./dom.js";
 import { actionPanel, farPanel, initiativeOrder, pickPanel, placePanel, targetPanel } from "./figure-panels.js";
 import { roundPanel } from "./round-panel.js";
 import { actor, hasDice, isAttack, isChoosingAction } from "./turn.js";
@@ -72,13 +72,15 @@ function overtakenPanel(session) {
   };
 }
 
+const finalScore = (side, index) => el(".pad-final", {}, marker(index), el("span.pad-name", {}, side.name), el("span.score", {}, String(side.score)));
+
 function standingPanel(session) {
   const { screen, urls } = session;
   return {
     figure: !screen.finished && actor(session),
     title: screen.status,
     hint: screen.sealed ? "This game is sealed." : screen.finished ? "The game is over." : "You are watching. This page follows the game.",
-    body: initiativeOrder(session),
+    body: screen.finished ? screen.sides.map(finalScore) : initiativeOrder(session),
     foot: el(`a.button.block.${screen.finished ? "primary.large" : ""}`, { href: urls.reportUrl }, screen.finished ? "Read the report" : "Read the report so far"),
   };
 }
@@ -91,10 +93,10 @@ function panelOf(session) {
   if (draft.refused) return refusedPanel(session);
   if (isChoosingAction(session) && screen.active) return actionPanel(session);
   const panel = { roll: rollPanel, count: rollPanel, target: targetPanel, result: resultPanel, far: farPanel, place: placePanel, round: roundPanel }[draft.step];
-  if (panel) return panel(session);
-  // A move is on its way. The next tap is often the die that ends the activation, so the faces stay.
-  const roll = screen.active && screen.prompt.question.roll;
-  return { figure: actor(session), title: actor(session)?.name ?? capital(draft.entry.do), hint: "Logging…", foot: roll && [tray(session), faces(roll.die)] };
+  if (panel && (!draft.settled || hasDice(draft) || draft.entry.roll)) return panel(session);
+  // After a move the next tap is often the die that ends the activation, so the faces stay.
+  const roll = screen.active && draft.step === "sent" && screen.prompt.question.roll;
+  return { figure: actor(session), title: actor(session)?.name ?? capital(draft.entry.do.replace("_", " ")), hint: "Logging…", foot: roll && [tray(session), faces(roll.die)] };
 }
 
 export function drawPanel(element, session) {

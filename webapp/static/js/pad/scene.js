@@ -2,7 +2,7 @@
 
 import { inches } from "./dom.js";
 import { gap, moveLength } from "./geometry.js";
-import { actor, isAttack, isChoosingAction, pickable, reach } from "./turn.js";
+import { actor, isAttack, isChoosingAction, LEAST_MOVE, pickable, reach } from "./turn.js";
 
 const LEAST_INCHES_AROUND = 6;
 
@@ -12,7 +12,7 @@ function rings(session, mover) {
   const { range } = session.screen.active;
   const moving = isChoosingAction(session) || session.current.step === "far";
   return [
-    moving && move > 0 && { kind: "move", radius: move, label: `move ${inches(move)}` },
+    moving && move >= LEAST_MOVE && { kind: "move", radius: move, label: `move ${inches(move)}` },
     moving && dash > move && { kind: "dash", radius: dash, label: `dash ${inches(dash)}` },
     range && { kind: "range", radius: range + mover.base / 2, label: `range ${inches(range)}` },
   ].filter(Boolean).map((ring) => ({ ...ring, at: mover.at }));
@@ -44,7 +44,10 @@ const around = ([x, y], length) => [[x - length, y - length], [x + length, y + l
 export function viewOf(session) {
   const { screen, current: draft } = session;
   const mover = actor(session);
-  if (!session.mayPlay || !screen.active || !mover?.at || draft.step === "place") return { key: `table ${screen.round} ${session.mode === "dice" && screen.last_change}`, points: [] };
+  if (!session.mayPlay || !screen.active || !mover?.at || draft.step === "place") {
+    // The next figure to activate could be anywhere; in the lighter ways, and for a watcher, the zoom is their own.
+    return { key: session.mayPlay && session.mode === "dice" ? `turn ${screen.last_change}` : "table", points: [] };
+  }
   const target = isAttack(draft) && session.figure(draft.entry.target);
   if (target?.at) return { key: `attack ${target.id}`, points: [...around(mover.at, 4), ...around(target.at, 4)] };
   const { move, dash } = reach(session);

@@ -5,6 +5,7 @@
 // roll in hand, the `rolled` ones before it, and the version it has `seen`. It is `touched` once it holds something
 // that would be a pity to lose, and `settled` while it needs nothing more from the player.
 
+import { withInitials } from "../table-drawing.js";
 import { persist, randomHex, request } from "./device.js";
 
 const DOUBLE_TAP_MS = 350;
@@ -21,9 +22,12 @@ export class Session extends EventTarget {
   // The taps that made the latest entry, for an undo to take back only the last of them.
   reopen = null;
   alert = null;
+  // The first digit of a face that may have two.
+  typed = null;
   stalled = false;
   busy = false;
   #taking = null;
+  // The tap that last logged an entry or changed the question. Its double would be taken for something else.
   #decisiveTap = null;
 
   constructor({ screen, urls, memory, inputs }) {
@@ -61,6 +65,7 @@ export class Session extends EventTarget {
   }
 
   push(input) {
+    this.typed = null;
     if (input.type === "undo" && this.queue.at(-1)?.type === "die") this.queue.pop();
     // With no answer from the server the screen is behind, and only dice and notes can be meant for what follows.
     else if (!this.stalled || ["die", "done", "note"].includes(input.type)) this.queue.push(input);
@@ -98,8 +103,8 @@ export class Session extends EventTarget {
   }
 
   show(screen) {
-    this.screen = screen;
-    this.figures = new Map(screen.figures.map((figure) => [figure.id, figure]));
+    this.screen = { ...screen, figures: withInitials(screen.figures) };
+    this.figures = new Map(this.screen.figures.map((figure) => [figure.id, figure]));
     if (this.overtaken && !this.draft.touched) this.drop();
   }
 
@@ -143,14 +148,19 @@ export class Session extends EventTarget {
     return { faces: [], rolled: [], seen: this.screen.version, ...draft };
   }
 
+  /** Changes when other controls come under the finger. */
+  get #asking() {
+    const { step, entry } = this.current ?? {};
+    return [this.mode, step, entry?.do, entry?.figure, entry?.target].join();
+  }
+
   #take(input) {
     if (input.type !== "note" && isDoubleTap(this.#decisiveTap, input.stamp)) return;
-    const screenBefore = [this.current?.step, this.current?.entry.do, this.current?.entry.figure, this.current?.entry.target].join();
+    const before = this.#asking;
     this.alert = null;
     this.#taking = input;
     this.inputs[input.type]?.(this, input);
-    const screenAfter = [this.current?.step, this.current?.entry.do, this.current?.entry.figure, this.current?.entry.target].join();
-    this.#decisiveTap = screenBefore === screenAfter ? null : input.stamp;
+    this.#decisiveTap = before === this.#asking ? null : input.stamp;
   }
 
   async #deliver() {

@@ -2,6 +2,9 @@
 
 import { contact, moveLength, touching } from "./geometry.js";
 
+// Less than this is what is left over from a move, and not worth offering.
+export const LEAST_MOVE = 0.5;
+
 export const living = (session) => session.screen.figures.filter((figure) => figure.status === "living");
 
 export const enemiesOf = (session, figure) => living(session).filter((other) => other.side !== figure.side);
@@ -15,7 +18,7 @@ export const isAttack = (draft) => ["shoot", "melee", "attack"].includes(draft?.
 export const hasDice = (draft) => Boolean(draft?.faces.length || draft?.rolled.length);
 
 /** Whether a figure is active and nothing has been picked for it to do. */
-export const isChoosingAction = ({ current }) => Boolean(current?.entry.do === "end_activation" && !hasDice(current) && !current.refused);
+export const isChoosingAction = ({ current }) => Boolean(current?.entry.do === "end_activation" && !hasDice(current) && !current.settled && !current.refused);
 
 /** Who is acting: the draft's figure, or else the active one. */
 export function actor(session) {
