@@ -1,12 +1,12 @@
 """The public blog: its index, its feed and its posts. Whoever asks, a post is the version that was published."""
 
-from datetime import date
 from uuid import UUID
 
 from flask import Blueprint, Response, abort, g, render_template, request
 from flask.typing import ResponseReturnValue
 
 from batrep.reports import cards
+from batrep.reports.dates import long_date
 from batrep.reports.posts.outline import printable
 from batrep.webapp.access import Visit, open_route, published_visit
 from batrep.webapp.callers import HOST_HOLDER, caller
@@ -20,7 +20,7 @@ _IN_THE_FEED = 20
 
 @blueprint.context_processor
 def _about_the_blog() -> dict[str, object]:
-    return {"blog_name": journal().blog.name, "full_url": full_url, "day": _day}
+    return {"blog_name": journal().blog.name, "full_url": full_url, "day": long_date}
 
 
 @blueprint.get("", strict_slashes=False)
@@ -70,8 +70,3 @@ def _visit(slug: str) -> Visit:
 def _urn(name: str) -> str:
     """Feed readers know a post by this, so it outlasts a change of the installation's address."""
     return UUID(bytes=journal().vault.derive("feed id", name)[:16], version=4).urn
-
-
-def _day(iso: str) -> str:
-    day = date.fromisoformat(iso[:10])
-    return f"{day.day} {day:%B} {day.year}"
