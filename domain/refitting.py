@@ -16,11 +16,11 @@ _REROLL = "_reroll"
 
 
 class Missing(NamedTuple):
-    """A roll that now takes `count` dice, of which only those `kept` were ever rolled."""
+    """A roll that now takes so many `dice`, of which only those `kept` were ever rolled."""
 
     field: str
     check: Check
-    count: int
+    dice: int
     kept: list[int]
 
 

@@ -52,8 +52,8 @@ def _roll(each: AuditRoll) -> dict[str, Cell]:
         "die": roll.check.die,
         "needs": roll.check.need,
         "source": roll.source,
-        "commitment": roll.draw and roll.draw.commitment,
-        "counter": roll.draw and roll.draw.counter,
+        "commitment": roll.draw.commitment if roll.draw else None,
+        "counter": roll.draw.counter if roll.draw else None,
     }
 
 

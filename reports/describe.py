@@ -160,6 +160,8 @@ def author(setup: Setup, by: str) -> str:
 
 def _renamed(given: Json, setup: Setup, public: bool) -> str:
     who = setup.figure_name(given["figure"]) if given.get("figure") else setup.side_name(given["side"])
+    if public and given.get("figure") not in (None, *setup.figures):
+        who = "a figure since removed"
     if given.get("name") and not public:
         return f"{who} is renamed “{given['name']}”." if who != given["name"] else f"{who} is given that name."
     changed = [name.replace("_", " ") for name in given if name not in ("do", "reason", "side", "figure")]

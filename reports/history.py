@@ -89,7 +89,13 @@ def _read_log(battle: Battle, history: History) -> None:
         elif isinstance(fact, r.EntryRefereed):
             how: How = "inserted" if fact.number == number else "amended" if fact.number == amended else "knock_on"
             facts = []
-            history.add(Change(fact.number, number, how, latest.get(fact.number, ()), facts))
+            before: Sequence[Fact] = latest.get(fact.number, ())
+            # An entry that is ruled on afresh as it is restored makes one change, not two.
+            if (made := history.made_by.get(number)) and made[-1][:3] == (fact.number, number, "restored"):
+                made.pop()
+                history.of_entry[fact.number].pop()
+                how, before = "restored", ()
+            history.add(Change(fact.number, number, how, before, facts))
             latest[fact.number] = facts
         elif isinstance(fact, r.EntryStruck):
             history.add(Change(fact.number, number, "struck", latest[fact.number], ()))

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from batrep.domain.battle import Battle, Step
-from batrep.domain.events import AttackMade
+from batrep.domain.events import AttackMade, FigureKilled
 from batrep.domain.odds import wound_odds
 
 _STRIKING = 1 / 3
@@ -75,12 +75,14 @@ def luck_of(battle: Battle) -> Luck:
         roll = f"{step.number}.{attack.checks[0].field}"
         against = side_of[attack.target]
         throws.append(Throw(step, roll, side, against, wounds, mean, variance, at_least, at_most, running[side]))
+    # Nobody feels robbed by an attack that killed its target.
+    survived = [throw for throw in throws if not throw.step.first(FigureKilled)]
     return Luck(
         throws,
         {side: _tally([throw for throw in throws if throw.side == side]) for side in sides},
         {side: _tally([throw for throw in throws if throw.against == side]) for side in sides},
         sorted((throw for throw in throws if throw.at_least <= _STRIKING), key=lambda throw: throw.at_least)[:_LISTED],
-        sorted((throw for throw in throws if throw.at_most <= _STRIKING), key=lambda throw: throw.at_most)[:_LISTED],
+        sorted((throw for throw in survived if throw.at_most <= _STRIKING), key=lambda throw: throw.at_most)[:_LISTED],
     )
 
 

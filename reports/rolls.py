@@ -38,7 +38,7 @@ _MOST_HANDFULS = 1300
 
 
 class Chance(NamedTuple):
-    count: int
+    outcome: int
     chance: Fraction
     happened: bool
 
@@ -116,7 +116,9 @@ def explained(audit: Audit, number: int, field: str) -> Explained | None:
     facts = form.after if stands else audit.past(form.after)
     rolls = {each.field: each for each in rolls_in(facts)}
     first = rolls.get(roll.check.field, rolls[field])
-    return Explained(number, next(given), rolls[field], facts, stands, first, rolls.get(f"{first.field}_reroll"))
+    return Explained(
+        number, next(given, form.made_in), rolls[field], facts, stands, first, rolls.get(f"{first.field}_reroll")
+    )
 
 
 def _has_faces(facts: Sequence[Fact], roll: DiceRolled) -> bool:

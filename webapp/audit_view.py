@@ -44,6 +44,13 @@ class Paged(NamedTuple):
     part: slice
 
 
+class Around(NamedTuple):
+    """The table before and after an entry. `figures` are those that it names: the name, and how each then stood."""
+
+    maps: list[BattleMap]
+    figures: list[tuple[str, str, str]]
+
+
 def audit_of(visit: Visit) -> Audit:
     return Audit(visit.battle, visit.public)
 
@@ -59,7 +66,7 @@ def paged(count: int, size: int) -> Paged:
 
 
 def known_entry(battle: Battle, number: int) -> int:
-    if number > battle.version:
+    if not 0 <= number <= battle.version:
         raise Refused("not_found", f"This game has no such entry: its latest is {battle.version}.")
     return number
 
@@ -86,14 +93,18 @@ def known_contest(battle: Battle, number: int) -> Contested:
     return battle.record.contests[number]
 
 
-def tables_around(battle: Battle, number: int) -> list[BattleMap]:
-    """Before and after a standing entry. A struck one has only the table at its place in the play."""
-    history = history_of(battle)
+def table_around(battle: Battle, number: int) -> Around:
+    """A struck entry has only the table at its place in the play."""
+    history, figures = history_of(battle), []
     if step := history.steps.get(number):
         maps = [table_map(step.before, title="Before"), table_map(step.after, [step], title="After")]
+        named = (getattr(fact, role, None) for fact in step.facts for role in ("figure", "target"))
+        for figure in dict.fromkeys(filter(None, named)):
+            before, after = (condition(state.figures[figure], state) for state in (step.before, step.after))
+            figures.append((step.before.name(figure), before, after))
     else:
         maps = [table_map(history.tables[number], title="At that point")] if number in history.tables else []
-    return [found for found in maps if found]
+    return Around([found for found in maps if found], figures)
 
 
 def typed_faces(count: int) -> list[int]:

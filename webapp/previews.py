@@ -69,7 +69,7 @@ def posted_correction() -> Json:
 def fitted_correction(battle: Battle, correction: Json) -> Fitted:
     if "with" not in correction:
         return Fitted({}, None, {})
-    draft, step = correction["with"], standing_step(battle, max(0, correction.get("entry", correction.get("before"))))
+    draft, step = correction["with"], standing_step(battle, correction.get("entry") or correction.get("before", 0))
     miscounted = any(broken.code == "wrong_dice_count" for broken in step.all(RuleBroken))
     # A new override says that the dice were rolled just so, whatever the rules wanted.
     if draft.get("override") is not None and (miscounted or draft["override"] != step.played.get("override")):

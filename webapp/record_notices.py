@@ -1,5 +1,6 @@
 """What a player should hear of at once: open contests, and what the other side has lately corrected."""
 
+from textwrap import shorten
 from typing import NamedTuple
 
 from batrep.domain.battle import Logged
@@ -12,6 +13,7 @@ from batrep.webapp.access import Visit
 _OWN_ENTRIES = 3
 _ENTRIES = 30
 _MOST_SHOWN = 3
+_BRIEF = 130
 
 
 class News(NamedTuple):
@@ -48,5 +50,5 @@ def _text(visit: Visit, logged: Logged) -> str:
     if correction["do"] not in ("strike", "restore", "amend"):
         return said
     entry = describe_ruled(visit.battle, correction["entry"])
-    brief = entry if len(entry) <= 160 else f"{entry[:159]}…"
+    brief = shorten(entry, _BRIEF, placeholder=" …")
     return f"{said} {'It was' if correction['do'] == 'strike' else 'Now'}: {brief}"

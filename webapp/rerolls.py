@@ -25,7 +25,7 @@ def amendment_for(visit: Visit, contested: Contested, field: str, draft: Json | 
         roll = next((roll for roll in step.all(DiceRolled) if roll.field == field), None)
     elif draft["do"] == "amend" and (missing := fitted_correction(visit.battle, draft).missing):
         side = visit.battle.setup.side_of.get(missing.check.figure or "")
-        roll = DiceRolled(missing.field, (1,) * missing.count, "table", missing.check, side)
+        roll = DiceRolled(missing.field, (1,) * missing.dice, "table", missing.check, side)
     else:
         roll = None
     if roll is None or draft["entry"] != step.number or step.do in UNJUDGED:

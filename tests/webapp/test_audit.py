@@ -52,12 +52,20 @@ def test_a_roll_explains_itself(journal, visitor):
         "X takes 1 wound.",
         # Two hits of three at 1/3 each; and one wound, where each die wounds with 1/3 × 1/3 × 2/3.
         "2 rolled 22% 2/9",
-        f"1 rolled 19% {3 * 2 * 25**2 // 3}/{27**3 // 3}",
+        "1 rolled 19% 1250/6561",
         "At the table, and typed in",
-        "Before",
-        "After",
+        "Before After A unhurt unhurt X unhurt 1 wound",
     ):
         assert expected in text
+
+
+def test_an_action_roll_has_odds_too(journal, visitor):
+    game = disputed_game()
+    assert "6 rolled 2.8% 1/36" in Table(journal, visitor, game).open("red", "rolls/2.dice").text
+    effects = [{"kind": "reroll", "roll": "actions", "which": "ones"}]
+    game["sides"][0]["figures"][0]["rules"] = [{"name": "Eager", "effects": effects}]
+    # Each die is a 6 at once, or after a 1: 7 ways in 36.
+    assert "6 rolled 3.8% 49/1296" in Table(journal, visitor, game).open("red", "rolls/2.dice").text
 
 
 def test_special_rules_and_their_rerolls_are_shown(journal, visitor):
@@ -72,6 +80,13 @@ def test_special_rules_and_their_rerolls_are_shown(journal, visitor):
         assert "Dead eye special rule −1" in text
         assert "changed the result" in text
     assert "no hits from 3 dice" in table.open("red", "rolls/3.hit").press("Show what", face=["2", "2", "2"]).text
+
+
+@pytest.mark.parametrize("roll", [{"die": 1000, "need": 999}, {"need": -5}, {"need": 50}, {"die": 2}])
+def test_the_largest_and_oddest_rolls_have_pages(table, roll):
+    number = table.log({"do": "roll", "side": "red", "purpose": "Odd", "roll": True, "count": 200, **roll})
+    for page in (f"rolls/{number}.dice", "luck"):
+        assert table.open("red", page).status == 200
 
 
 def test_a_roll_that_an_amendment_dropped_keeps_its_page(table):

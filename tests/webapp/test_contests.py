@@ -92,6 +92,16 @@ def test_batrep_can_roll_every_die_that_a_correction_calls_for(journal, visitor)
     journal.games.verify(table.id)
 
 
+def test_a_roll_off_is_rerolled_with_a_die_for_each_side(table):
+    number = table.log({"do": "contest", "roll": "1.dice"}, by="blue")
+    preview = table.open("red", f"contests/{number}").press("We rolled these", face=["2", "5"])
+    assert "Roll-off: Red 2, Blue 5. First turn to Blue." in preview.text
+    assert "It is the turn of" in preview.text
+    preview.press("Settle the contest this way")
+    assert table.battle.state.flagged == (2,)
+    assert [each.number for each in table.battle.record.open_contests] == [7]
+
+
 def test_a_reroll_that_is_struck_stays_on_show(table):
     table.open("red", "contests/7").press("Let batrep roll")
     table.log({"do": "strike", "entry": 8}, by="red")

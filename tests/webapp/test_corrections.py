@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -47,6 +48,13 @@ def test_restore_and_insert(kill):
     assert [step.number for step in kill.battle.play] == [1, 2, 9, 3, 4, 5, 6]
 
 
+def test_restoring_an_entry_that_now_breaks_a_rule_says_so(kill):
+    kill.log({"do": "strike", "entry": 3})
+    kill.log({"do": "amend", "entry": 2, "with": {"do": "activate", "figure": "a", "dice": [2, 2]}})
+    preview = kill.open("red", "entries/3/restore")
+    assert re.search(r"Would be A shoots at X.*Flagged A has 2 actions left.*The score", preview.text)
+
+
 def test_changing_the_details_brings_back_what_was_typed(kill):
     preview = kill.open("red", "entries/3/amend").press("Show what", cover="soft", where="by the mill")
     assert "by the mill: 2 hits" in preview.press("Change the details").press("Show what").text
@@ -62,6 +70,15 @@ def test_a_revision_is_previewed_with_what_it_flags(kill):
     assert "The dice give 1 wound, not 3." in preview.text
     assert "A: combat was 3, now 5." in preview.press("Make this").text
     assert "The dice give 1 wound, not 3." in kill.open("watcher", "audit?show=overrides").text
+
+
+def test_the_set_up_form_leads_to_a_preview_and_back(kill):
+    form = kill.open("red", "audit").follow("Revise the set-up")
+    (button,) = [each for each in form.buttons if "primary" in each.get("class", "")]
+    combat = next(name for name in button["form"][0].controls if name.endswith("combat"))
+    preview = form.press(button["text"].strip(), **{combat: "4"})
+    preview.press("Change the details").press(button["text"].strip()).press("Make this correction")
+    assert kill.battle.setup.figures["a"].stats["combat"] == 4
 
 
 def test_dice_that_were_never_rolled_are_asked_for_and_impossible_play_stops_the_comparison(graze):

@@ -11,12 +11,12 @@ from batrep.reports.audit_csv import audit_csv
 from batrep.reports.history import history_of
 from batrep.reports.rolls import attack_in
 from batrep.webapp.access import Visit, game_route
-from batrep.webapp.audit_view import WORDS, audit_of, known_entry, number_in, paged, tables_around
+from batrep.webapp.audit_view import WORDS, audit_of, known_entry, number_in, paged, table_around
 from batrep.webapp.forms.options import distinct_names
 from batrep.webapp.record_notices import record_notices
 
 blueprint = Blueprint("audit", __name__, url_prefix="/games/<game>")
-blueprint.add_app_template_global(WORDS, "audit_words")
+blueprint.record_once(lambda setup: setup.app.jinja_env.globals.update(audit_words=WORDS))
 blueprint.add_app_template_global(record_notices)
 
 _A_PAGE = 50
@@ -62,7 +62,7 @@ def entry(visit: Visit, number: int) -> ResponseReturnValue:
         attack=step and attack_in(step.facts),
         changes=[audit.difference(change) for change in changes[pages.part]],
         pages=pages,
-        maps=tables_around(battle, number),
+        around=table_around(battle, number),
         submitted=None if visit.public else json.dumps(row.logged.submitted, indent=2, ensure_ascii=False),
     )
 

@@ -26,7 +26,7 @@ _MOVED_ON = "The game moved on while you were reading, so nothing was changed. T
 @game_route("read")
 def form(visit: Visit, number: int, how: str) -> ResponseReturnValue:
     step, refused = standing_step(visit.battle, number), None
-    state, values = step.before, request.form
+    state, values = step.before, request.form.copy()
     if request.method != "POST":
         do = request.args.get("do") or (step.do if how == "amend" else None)
         values = fields_of(state, step.played if how == "amend" and do == step.do else {"do": do}) if do else values
@@ -66,7 +66,7 @@ def preview(visit: Visit) -> ResponseReturnValue:
     """A preview again: with the dice that it lacked, with an override, or with the play in its way struck."""
     correction = posted_correction()
     if "face" in request.form and (missing := fitted_correction(visit.battle, correction).missing):
-        faces = [*missing.kept, *typed_faces(missing.count - len(missing.kept))]
+        faces = [*missing.kept, *typed_faces(missing.dice - len(missing.kept))]
         correction["with"] = with_faces(correction["with"], missing.field, faces)
     if request.form.get("anyway") and "with" in correction:
         correction["with"]["override"] = typed_text("override") or NO_REASON_GIVEN

@@ -4,9 +4,9 @@ from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
 from batrep.reports.describe_play import describe_facts
-from batrep.reports.rolls import special_rules, wound_chances
+from batrep.reports.rolls import action_chances, special_rules, wound_chances
 from batrep.webapp.access import Visit, game_route
-from batrep.webapp.audit_view import audit_of, known_roll, tables_around
+from batrep.webapp.audit_view import audit_of, known_roll, table_around
 from batrep.webapp.rerolls import UNJUDGED
 
 blueprint = Blueprint("rolls", __name__, url_prefix="/games/<game>/rolls")
@@ -25,6 +25,7 @@ def page(visit: Visit, roll: str) -> ResponseReturnValue:
         did=describe_facts(found.facts, battle.setup),
         judged=battle.ruled[found.number].played["do"] not in UNJUDGED,
         rules=special_rules(found.facts, battle.setup),
+        actions=action_chances(found, battle.setup),
         wounds=wound_chances(found.attack),
-        maps=tables_around(battle, found.number),
+        around=table_around(battle, found.number),
     )
