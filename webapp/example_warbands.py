@@ -33,9 +33,9 @@ def add_example_warbands(journal: Journal, example_games: Sequence[str] = ()) ->
     warbands = []
     for key in EXAMPLE_WARBANDS:
         example = example_warband(key)
-        figures = tuple(figure["id"] for figure in example["figures"])
+        members = {figure["id"]: figure["id"] for figure in example["figures"]}
         games = (game for game in example_games if key in journal.games.get(game).setup.side_names)
-        sides = [SideAdopted(game=game, side=key, figures=figures) for game in games]
+        sides = [SideAdopted(game=game, side=key, members=members) for game in games]
         warbands.append(journal.warbands.create(**example, adopted=sides, once=f"example {key}"))
     return warbands
 

@@ -33,7 +33,8 @@ def typed_figure(form: Mapping[str, str]) -> Json:
         figure["base"] = cells.base(tidy(form.get(place, ""))[:50] or "1")
         for name, ruleset in latest_rulesets().items():
             place = f"stats.{name}"
-            line = figure["stats"][name] = {} if ruleset.stats else dict(map(_free_stat, _lines(form.get(place, ""))))
+            line: Json = {} if ruleset.stats else dict(map(_free_stat, _lines(form.get(place, ""))))
+            figure["stats"][name] = line
             for stat in ruleset.stats:
                 if text := form.get(place := f"stats.{name}.{stat.name}"):
                     line[stat.name] = cells.stat_value(stat, text)

@@ -1,11 +1,8 @@
 """Warbands as the sides of a new game."""
 
-from collections.abc import Collection, Iterable
-
 from batrep.domain.fields import Json, plain
-from batrep.domain.setup import HOST
 from batrep.domain.setup_rules import read_setup
-from batrep.domain.warbands.members import figure_of, id_for, read_member
+from batrep.domain.warbands.members import figure_of, read_member
 from batrep.domain.warbands.warband import Warband
 from batrep.webapp.context import journal
 from batrep.webapp.example_warbands import EXAMPLE_WARBANDS, example_warband
@@ -17,26 +14,12 @@ def pickable() -> dict[str, Warband]:
     return {key: warband for key in warbands.names() if (warband := warbands.get(key)).figures}
 
 
-def side_from(warband: str, ruleset: str, members: Collection[str] | None = None, beside: Iterable[Json] = ()) -> Json:
-    """A raw side of the warband's figures, or of some. Its ids differ from those of the raw sides `beside` it."""
+def side_from(warband: str, ruleset: str) -> Json:
+    """A raw side with copies of the warband's figures. The form that takes it gives each an id of its own."""
     found = journal().warbands.get(warband)
-    figures = [figure_of(member, ruleset) for member in found.figures if members is None or member.id in members]
-    sides, taken = {"draw", "none", HOST}, set()
-    for other in beside:
-        sides.add(other.get("id", ""))
-        taken.update(figure.get("id", "") for figure in other.get("figures", ()))
-    for figure in figures:
-        if figure["id"] in taken:
-            figure["id"] = id_for(figure["id"], taken)
-        taken.add(figure["id"])
     player = {"player": found.player} if found.player else {}
-    return {
-        "id": id_for(found.name, sides, "side"),
-        "name": found.name,
-        **player,
-        "warband": warband,
-        "figures": figures,
-    }
+    figures = [figure_of(member, ruleset) for member in found.figures]
+    return {"name": found.name, **player, "warband": warband, "figures": figures}
 
 
 def example_sides(ruleset: str, size: int = 5) -> list[Json]:
@@ -51,7 +34,7 @@ def example_sides(ruleset: str, size: int = 5) -> list[Json]:
     return sides
 
 
-def portraits_for(raw: Json) -> dict[str, bytes]:
+def _portraits_for(raw: Json) -> dict[str, bytes]:
     """The bytes of the portraits that a raw setup's warbands hold for it, by hash."""
     warbands = journal().warbands
     return {
@@ -65,7 +48,7 @@ def portraits_for(raw: Json) -> dict[str, bytes]:
 def create_game(raw: Json, once: str | None = None) -> str:
     """Stores a new game from a raw setup, with its warbands' portraits and what their careers say of the past."""
     raw = plain(raw, "invalid_setup")
-    photos = portraits_for(raw)
+    photos = _portraits_for(raw)
     for side in raw["sides"]:
         for figure in side["figures"]:
             # It may have been replaced since the form was drawn.

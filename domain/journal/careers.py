@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from batrep.domain.journal.journal import Journal
 
 _OUTCOMES = (
-    "SELECT o.game, o.outcome, g.position, g.put_away, a.side, a.warband, a.figures "
+    "SELECT o.game, o.outcome, g.position, g.put_away, a.side, a.warband, a.members "
     "FROM batrep_outcomes o JOIN batrep_games g ON g.id = o.game "
     "LEFT JOIN batrep_adopted_sides a ON a.game = o.game WHERE o.game IN "
 )
@@ -24,7 +24,7 @@ class Careers:
     tables: ClassVar = {
         "batrep_outcomes": "game TEXT PRIMARY KEY, outcome TEXT",
         "batrep_fielded": "warband TEXT, game TEXT, PRIMARY KEY (warband, game)",
-        "batrep_adopted_sides": "warband TEXT, game TEXT, side TEXT, figures TEXT, PRIMARY KEY (warband, game, side)",
+        "batrep_adopted_sides": "warband TEXT, game TEXT, side TEXT, members TEXT, PRIMARY KEY (warband, game, side)",
     }
     indexes: ClassVar = {
         "batrep_fielded_game": "batrep_fielded (game)",
@@ -54,9 +54,12 @@ class Careers:
                 for warband in {side.warband for side in battle.setup.sides if side.warband}:
                     yield "INSERT INTO batrep_fielded VALUES (?, ?)", (warband, key)
         if kind == "warband":
-            for side in self._journal.warbands.readable(key).adopted:
-                row = (key, side.game, side.side, json.dumps(side.figures))
-                yield "INSERT INTO batrep_adopted_sides VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", row
+            adopted: dict[tuple[str, str], dict[str, str]] = {}
+            for event in self._journal.warbands.readable(key).adopted:
+                adopted.setdefault((event.game, event.side), {}).update(event.members)
+            yield "DELETE FROM batrep_adopted_sides WHERE warband = ?", (key,)
+            for side, members in adopted.items():
+                yield "INSERT INTO batrep_adopted_sides VALUES (?, ?, ?, ?)", (key, *side, json.dumps(members))
 
     def _games_of(self, warbands: Collection[str]) -> list[tuple[str, Outcome]]:
         """Oldest first. A game that was put away unfinished was abandoned, and does not count."""
@@ -79,6 +82,8 @@ def _linked(rows: list[Any]) -> Outcome:
     outcome = json.loads(rows[0]["outcome"])
     for row in sorted(rows, key=lambda row: row["warband"] or ""):
         if side := outcome["sides"].get(row["side"]):
-            members = {figure: figure for figure in json.loads(row["figures"]) if figure in side["figures"]}
+            linked = side["members"] if side["warband"] == row["warband"] else {}
+            adopted = json.loads(row["members"]).items()
+            members = linked | {figure: member for figure, member in adopted if figure in side["figures"]}
             side.update(warband=row["warband"], members=members)
     return Outcome.model_validate(outcome)

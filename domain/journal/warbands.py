@@ -9,8 +9,16 @@ from batrep.domain.journal.games import is_id, new_id
 from batrep.domain.journal.store import Statement, StoreFailure
 from batrep.domain.journal.streams import Streams
 from batrep.domain.refusal import Refused
-from batrep.domain.warbands.members import member_of
-from batrep.domain.warbands.warband import WARBAND_EVENTS, SideAdopted, Warband, add_figures, evolve_warband, name_it
+from batrep.domain.warbands.adoption import take_in
+from batrep.domain.warbands.warband import (
+    WARBAND_EVENTS,
+    FigureAdded,
+    SideAdopted,
+    Warband,
+    add_figures,
+    evolve_warband,
+    name_it,
+)
 
 if TYPE_CHECKING:
     from batrep.domain.journal.journal import Journal
@@ -55,22 +63,25 @@ class Warbands:
         return warband
 
     def save_side(self, game: str, side: str) -> str:
-        """Makes a warband of a game's side, with that game as the start of its career."""
+        """Makes a warband of a game's side or, if it is one already, adds what the game has and the warband lacks."""
         setup, photos = self._journal.games.get(game).setup, self._journal.photos
         chosen = next((each for each in setup.sides if each.id == side), None)
         if chosen is None:
             raise Refused("not_found", "This game has no such side.")
-        linked = self._journal.careers.outcome(game).sides[side].warband
-        if linked and self.find(linked):
-            return linked
-        once = f"side {game} {side}"
-        warband = self._new_id(once)
-        figures = [member_of(figure, setup.ruleset).model_dump(mode="json") for figure in chosen.figures]
-        for figure in figures:
-            content = figure["portrait"] and photos.get(game, figure["portrait"])
-            figure["portrait"] = photos.put(_owner(warband), content) if content else None
-        adopted = SideAdopted(game=game, side=side, figures=tuple(figure.id for figure in chosen.figures))
-        return self.create(chosen.name, figures, player=chosen.player, adopted=[adopted], once=once)
+        fielded = self._journal.careers.outcome(game).sides[side]
+        linked = fielded.warband if self.find(fielded.warband) else None
+        warband = linked or self._new_id(f"side {game} {side}")
+
+        def decide(now: Warband) -> list[Model]:
+            founding = [] if now.exists else [name_it(chosen.name, chosen.player)]
+            events = take_in(now, game, chosen, setup.ruleset, fielded.members if linked else {})
+            for name in (event.figure.portrait for event in events if isinstance(event, FigureAdded)):
+                if content := name and photos.get(game, name):
+                    photos.put(_owner(warband), content)
+            return [*founding, *events]
+
+        self._streams.change(warband, decide)
+        return warband
 
     def change(self, warband: str, decide: Callable[[Warband], Sequence[Model]], portrait: bytes = b"") -> Warband:
         """Appends what `decide` gives, which may name `portrait`. Portraits that no figure has any more are erased."""

@@ -25,9 +25,9 @@ def tidy(text: str) -> str:
 
 def free_stat(value: Any) -> Any:
     """A number where the text is no more than one, so that "3" and 3 are the same stat but "3+" and "03" stay."""
-    if not isinstance(value, str):
+    if not isinstance(value, str | int | float):
         return value
-    text = tidy(value)
+    text = tidy(str(value))
     if not re.fullmatch(r"0|-?[1-9][0-9]{0,8}|-?(0|[1-9][0-9]{0,8})\.[0-9]{0,3}[1-9]", text):
         return text
     return float(text) if "." in text else int(text)

@@ -14,7 +14,7 @@ def past_of(setup: Setup, earlier: Iterable[Outcome]) -> Past | None:
     bands = Counter(side.warband for side in setup.sides)
     # With one warband on two sides there is no telling whose history is whose.
     side_of = {side.warband: side.id for side in setup.sides if side.warband and bands[side.warband] == 1}
-    here = {
+    here: dict[tuple[str | None, str | None], str] = {
         (side.warband, figure.member): figure.id
         for side in setup.sides
         if side.warband in side_of

@@ -1,5 +1,6 @@
 """The warband aggregate. The events' class and field names are the stored format."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -34,11 +35,11 @@ class FigureRecalled(Model):
 
 
 class SideAdopted(Model):
-    """A side that was played without a link to this warband counts as it. Its figures' ids are the members'."""
+    """Figures that fought with no link to this warband count as its own. `members` is by their ids in the game."""
 
     game: Id
     side: Id
-    figures: tuple[Id, ...]
+    members: dict[Id, Id]
 
 
 WARBAND_EVENTS = (Named, FigureAdded, FigureChanged, FigureRetired, FigureRecalled, SideAdopted, PutAway, BroughtBack)
@@ -65,6 +66,12 @@ class Warband(Model):
     @property
     def portraits(self) -> set[str]:
         return {member.portrait for member in self.members.values() if member.portrait}
+
+    @property
+    def usual_ruleset(self) -> str | None:
+        """The one that most of its figures have stats for."""
+        counts = Counter(ruleset for member in self.figures for ruleset in member.stats)
+        return max(counts, key=counts.__getitem__, default=None)
 
     def member(self, member: str) -> Member:
         if member not in self.members:

@@ -4,6 +4,7 @@ from flask import Blueprint, flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from batrep.domain.setup_rules import read_setup
+from batrep.domain.warbands.adoption import has_more
 from batrep.domain.warbands.past import past_for_rematch
 from batrep.domain.warbands.rematch import rematch_of
 from batrep.webapp.access import Visit, game_route
@@ -13,10 +14,14 @@ blueprint = Blueprint("rematch", __name__, url_prefix="/games/<game>")
 
 
 @blueprint.app_template_global()
-def warbands_of(visit: Visit) -> dict[str, str | None]:
-    """The warbands of those sides that have one."""
-    sides = journal().careers.outcome(visit.id).sides
-    return {side: fielded.warband for side, fielded in sides.items() if journal().warbands.find(fielded.warband)}
+def warbands_of(visit: Visit) -> dict[str, tuple[str | None, bool]]:
+    """For each side that is a warband: its id, and whether the game has anything that it lacks."""
+    setup, sides, found = visit.battle.setup, journal().careers.outcome(visit.id).sides, {}
+    for side in setup.sides:
+        fielded = sides.get(side.id)
+        if fielded and (warband := journal().warbands.find(fielded.warband)):
+            found[side.id] = fielded.warband, has_more(warband, side, setup.ruleset, fielded.members)
+    return found
 
 
 @blueprint.post("/rematch")
@@ -39,5 +44,5 @@ def start(visit: Visit) -> ResponseReturnValue:
 @game_route("host")
 def save_side(visit: Visit) -> ResponseReturnValue:
     warband = journal().warbands.save_side(visit.id, request.form.get("side", ""))
-    flash("Saved as a warband. This game counts in its career.", "success")
+    flash("Saved. This game counts in the warband’s career.", "success")
     return redirect(url_for("warbands.page", warband=warband), 303)
