@@ -17,12 +17,16 @@ class Mark(NamedTuple):
 
 
 class Text(NamedTuple):
-    """A paragraph of the story, or of small print. The narrator's has one passage, and a player's may have more."""
+    """A paragraph of the story, or of small print. The narrator's has one passage, and a player's may have more.
+
+    `moment` is the one among its `entries` that it is about.
+    """
 
     kind: ParagraphKind | Literal["credit"]
     passages: tuple[Passage, ...]
     entries: tuple[int, ...] = ()
     marks: tuple[Mark, ...] = ()
+    moment: int = 0
 
 
 class Drawing(NamedTuple):

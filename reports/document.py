@@ -19,6 +19,7 @@ from batrep.reports.maps import BattleMap, round_maps
 from batrep.reports.prose import Span, paragraph, passages_of
 from batrep.reports.score_chart import score_chart
 from batrep.reports.story import Paragraph, Story, tell
+from batrep.reports.story.referring import Cast
 
 
 def compose(
@@ -126,13 +127,12 @@ class _Composer:
             yield Text("beat", (), marks=tuple(marks[0]))
 
     def _teller(self, entry: int, paragraphs: Sequence[Paragraph]) -> int:
-        citing = [index for index, each in enumerate(paragraphs) if entry in each.entries]
-        earlier = [
-            index
-            for index, each in enumerate(paragraphs)
-            if each.entries and max(self.place.get(number, -1) for number in each.entries) < self.place[entry]
-        ]
-        return citing[0] if citing else earlier[-1] if earlier else -1
+        moments = [_moment(each) for each in paragraphs]
+        if entry in moments:
+            return moments.index(entry)
+        citing = (index for index, each in enumerate(paragraphs) if entry in each.entries)
+        earlier = (index for index, moment in enumerate(moments) if self.place.get(moment, -1) < self.place[entry])
+        return next(citing, max(earlier, default=-1))
 
     def _drawing(self, found: BattleMap) -> Drawing:
         state, number = self.battle.state, found.round
@@ -143,7 +143,7 @@ class _Composer:
         return Drawing(name, caption, found.alt, found.svg, found.width, found.height)
 
     def _text(self, told: Paragraph) -> Text:
-        return Text(told.kind, passages_of(told), tuple(told.entries))
+        return Text(told.kind, passages_of(told), tuple(told.entries), moment=_moment(told))
 
     def _mark(self, contest: Contested) -> Mark:
         raised, outcome = contest.raised, outcome_in_words(self.battle, contest)
@@ -196,6 +196,10 @@ class _Composer:
         yield Text("credit", paragraph(made, Span(file_hash or battle.head, code=True), *check, "."))
 
 
+def _moment(told: Paragraph) -> int:
+    return told.anchor.entries[-1] if told.anchor.entries else 0
+
+
 def _system(setup: Setup) -> str | None:
     ruleset = ruleset_of(setup)
     return setup.system or (ruleset.title if ruleset.rules else None)
@@ -209,8 +213,7 @@ def _summary(battle: Battle, scored: bool) -> str:
         outcome, points = "A draw" if state.winner == "draw" else "No winner", sorted(state.score.values())[::-1]
     else:
         others = sorted((points for side, points in state.score.items() if side != state.winner), reverse=True)
-        winner = names[state.winner]
-        outcome = f"Victory for {f'the {winner[4:]}' if winner.startswith('The ') else winner}"
+        outcome = f"Victory for {Cast(battle.setup).sides[state.winner]}"
         points = [state.score[state.winner], *others]
     return f"{outcome}, {(' to ' if min(points) < 0 else '–').join(map(str, points))}" if scored else outcome
 

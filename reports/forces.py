@@ -9,6 +9,7 @@ from batrep.domain.setup import Figure
 from batrep.domain.setup_rules import stat_columns
 from batrep.reports.blocks import Force, Member, Photo
 from batrep.reports.rule_words import describe_rule
+from batrep.reports.story.english import mid_sentence
 
 
 def forces(battle: Battle, portrait: Callable[[Figure], Photo | None]) -> list[Force]:
@@ -57,7 +58,7 @@ def _fate(battle: Battle, figure: str, round_: int | None) -> str:
     state, setup = battle.state.figures[figure], battle.setup
     match state.status:
         case "killed":
-            by = f" by {_mid_sentence(setup.figure_name(state.killer))}" if state.killer else ""
+            by = f" by {mid_sentence(setup.figure_name(state.killer))}" if state.killer else ""
             return f"{'Killed' if setup.casualty == 'killed' else 'Taken out'}{by} in round\N{NO-BREAK SPACE}{round_}"
         case "left":
             return f"Left the table in round\N{NO-BREAK SPACE}{round_}"
@@ -65,7 +66,3 @@ def _fate(battle: Battle, figure: str, round_: int | None) -> str:
             return "Stayed in reserve" if battle.state.finished else "In reserve"
     standing = "Survived" if battle.state.finished else "Standing"
     return f"{standing}, with {counted(state.wounds, 'wound')}" if state.wounds else standing
-
-
-def _mid_sentence(name: str) -> str:
-    return f"the {name[4:]}" if name.startswith("The ") else name

@@ -40,7 +40,7 @@ def print_html(report: Report) -> str:
         document=document,
         paper=report.paper,
         margins=(_TOP, _SIDE, _BOTTOM),
-        placed=paginate(bands_of(document, width, bool(address)), height, height + _TOP),
+        placed=paginate(bands_of(document, width, bool(address)), height, height + _TOP, bool(listed)),
         measures=print_measures,
         code=address and _qr_code(address),
         rolls=listed,

@@ -23,15 +23,21 @@ class Band:
     pictures: tuple[Picture, ...] = ()
     section: Section | None = None
     least_height: float = 0
+    # For each force, the widths of its table's columns.
+    tables: tuple[list[float], ...] = ()
     _heights: dict[float, float] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def heading(self) -> float:
         return measures.HEADING if self.section else 0
 
+    @property
+    def drawing(self) -> str | None:
+        return next((picture.name for picture in self.pictures if isinstance(picture, Drawing)), None)
+
     def picture_widths(self, size: float) -> list[float]:
         shapes = [shape(picture) for picture in self.pictures]
-        mapped = any(isinstance(picture, Drawing) and picture.name != "score" for picture in self.pictures)
+        mapped = self.drawing not in (None, "score")
         if self.kind == "beside":
             least, most = (82, self.width - 66) if mapped else (76, self.width - 76)
             if not mapped and shapes[0] < 1:
@@ -44,7 +50,7 @@ class Band:
 
     def cover_height(self, size: float) -> float:
         """Of the photo above the title, or else of the space there."""
-        return round(62 + 128 * size if self.pictures else 22 * size**2, 1)
+        return round(62 + 128 * size if self.pictures else 26 * size**3, 1)
 
     def emptiness(self) -> float:
         """How much of the space beside the picture has no text, from 0 to 1."""
@@ -157,13 +163,18 @@ def _rows(pictures: Sequence[Picture], width: float) -> Iterator[Band]:
 
 def _force_bands(forces: Sequence[Force], width: float) -> list[Band]:
     """Short, narrow tables stand two abreast."""
+
+    def band(kind: Literal["force", "forces"], shown: Sequence[Force], each_width: float) -> Band:
+        tables = tuple(measures.column_widths(force, each_width, forces) for force in shown)
+        height = max(map(measures.force_height, shown, tables))
+        return Band(kind, width, tuple(shown), least_height=height, tables=tables)
+
     half = (width - measures.GUTTER) / 2
-    if len(forces) % 2 == 0 and all(measures.column_widths(force, half)[0] >= 29 for force in forces):
-        heights = [measures.force_height(force, half) for force in forces]
-        if max(heights) < 110:
-            pairs = (slice(at, at + 2) for at in range(0, len(forces), 2))
-            return [Band("forces", width, tuple(forces[pair]), least_height=max(heights[pair])) for pair in pairs]
-    return [Band("force", width, (force,), least_height=measures.force_height(force, width)) for force in forces]
+    if len(forces) % 2 == 0 and all(measures.column_widths(force, half, forces)[0] >= 29 for force in forces):
+        pairs = [band("forces", forces[at : at + 2], half) for at in range(0, len(forces), 2)]
+        if all(pair.least_height < 110 for pair in pairs):
+            return pairs
+    return [band("force", [force], width) for force in forces]
 
 
 def _printable(force: Force, width: float) -> Force:

@@ -50,8 +50,9 @@ def inset_width(photo: Photo, column: float) -> float:
 def block_height(block: Block, width: float) -> float:
     match block:
         case Text():
+            below = 1.5 * (block.kind == "outro")
             marks = sum(lines(mark.text, _SANS, _SMALL, width - 3) * 4 + 2.2 for mark in block.marks)
-            return sum(_passage_height(passage, block.kind, width) for passage in block.passages) + marks
+            return sum(_passage_height(passage, block.kind, width) for passage in block.passages) + marks + below
         case Photo():
             return picture_height(block, inset_width(block, width)) + 3
         case Facts():
@@ -59,7 +60,7 @@ def block_height(block: Block, width: float) -> float:
         case Spotlight():
             width -= 8 + 23 * bool(block.portrait)
             name = lines(block.name, _SANS_BOLD, 5.6, width) * 6.6 + lines(block.side_name, _SANS, 3.2, width) * 4.4
-            return 10 + max(6 + name + lines(block.text, _SERIF, _BODY, width) * LINE, 20)
+            return 9 + max(5 + name + lines(block.text, _SERIF, _BODY, width) * LINE, 20)
     return 0
 
 
@@ -81,8 +82,10 @@ def columns_height(blocks: Sequence[Block], width: float) -> float:
     return best
 
 
-def column_widths(force: Force, width: float) -> list[float]:
-    """For the name, each stat, the kills and the fate."""
+def column_widths(force: Force, width: float, others: Sequence[Force] = ()) -> list[float]:
+    """For the name, each stat, the kills and the fate. They line up with those of `others` that have the same stats."""
+    alike = (member for other in others if other.columns == force.columns for member in other.members)
+    force = force._replace(members=(*force.members, *alike))
     stats = [
         max(_width(label.upper(), _SANS) * 2.6, *(_width(each.stats[index], _SANS) * 3.1 for each in force.members)) + 3
         for index, label in enumerate(force.columns)
@@ -92,8 +95,8 @@ def column_widths(force: Force, width: float) -> list[float]:
     return [round(each, 1) for each in (rest - max(fate, 26), *stats, 11, max(fate, 26))]
 
 
-def force_height(force: Force, width: float) -> float:
-    name, *_, fate = column_widths(force, width)
+def force_height(force: Force, widths: Sequence[float]) -> float:
+    name, fate, width = widths[0], widths[-1], sum(widths)
     name -= 2 + 11 * any(member.portrait for member in force.members)
     head = TABLE_HEAD + 6 * (lines(f"{force.name} {force.player or ''}", _SANS_BOLD, 4.8, width - 8) - 1)
     return head + sum(_row_height(member, name, fate - 2) for member in force.members)

@@ -18,7 +18,7 @@ _USUAL = 0.6
 _SIZES = [step / 10 for step in range(10, -1, -1)]
 _PLANS_KEPT = 12
 # What each flaw costs, where a hole of 30 mm costs 9.
-_SPLIT_TABLE, _SPLIT_TEXT, _PARTED, _LONE_PICTURE, _SMALLEST_PICTURES, _SHORT_LAST_PAGE = 14, 2, 6, 22, 10, 40
+_SPLIT_TABLE, _SPLIT_TEXT, _PARTED, _LONE_PICTURE, _SMALLEST_PICTURES, _SHORT_LAST_PAGE = 14, 2, 6, 22, 10, 140
 
 
 class Placed(NamedTuple):
@@ -74,6 +74,11 @@ class _Plan(NamedTuple):
         fresh = not self.page and self.room >= self.height
         if added.left(0) >= 0 or (fresh and not splits):
             yield added
+        if band.kind == "beside" and band.drawing == "score":
+            # The chart can take the page's whole width, to fill out the end of the report.
+            ahead, chart = band.parted(len(band.blocks))
+            if (wide := self.with_(ahead).with_(chart, _PARTED)).left(_USUAL) >= 0:
+                yield wide
         if added.left(_USUAL) >= 0:
             return
         if not fresh:
@@ -88,16 +93,17 @@ class _Plan(NamedTuple):
                 if at > 1 and self.with_(ahead).left(0) >= 0:
                     yield self.with_(ahead).filled().with_(rest, _PARTED + _LONE_PICTURE * rest.emptiness())
 
-    def finished(self) -> "_Plan":
+    def finished(self, followed: bool) -> "_Plan":
         size = self.best_size(0.8)
-        return self.closed(size, cost=_SHORT_LAST_PAGE * max(0, 2 * self.left(size) / self.height - 1))
+        return self.closed(size, cost=0 if followed else _SHORT_LAST_PAGE * max(0, self.left(size) / self.height - 0.4))
 
 
-def paginate(bands: Iterable[Band], height: float, first_height: float) -> tuple[Placed, ...]:
+def paginate(bands: Iterable[Band], height: float, first_height: float, followed: bool) -> tuple[Placed, ...]:
+    """`followed` is whether something else will fill the last page."""
     plans = [_Plan(height - _SAFETY, first_height - _SAFETY)]
     for band in bands:
         best: dict[int, _Plan] = {}
         for plan in sorted((way for plan in plans for way in plan.ways_to_add(band)), key=lambda plan: plan.cost):
             best.setdefault(round(plan.left(0) / 10), plan)
         plans = list(best.values())[:_PLANS_KEPT]
-    return min((plan.finished() for plan in plans), key=lambda plan: plan.cost).placed
+    return min((plan.finished(followed) for plan in plans), key=lambda plan: plan.cost).placed

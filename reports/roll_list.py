@@ -10,7 +10,7 @@ from batrep.reports.describe_play import purpose_of
 
 
 class Roll(NamedTuple):
-    """`id` is as in a roll's address: 37.hit."""
+    """`id` is as in a roll's address: 37.hit. `owners` name whose each face is, in a roll-off or initiative."""
 
     id: str
     round: int
@@ -18,6 +18,7 @@ class Roll(NamedTuple):
     purpose: str
     needed: str
     rolled: DiceRolled
+    owners: tuple[str, ...]
 
 
 def rolls_of(step: Step) -> Iterator[Roll]:
@@ -26,4 +27,6 @@ def rolls_of(step: Step) -> Iterator[Roll]:
         check = rolled.check
         who = setup.figure_name(check.figure) if check.figure else setup.side_name(rolled.side) if rolled.side else ""
         again = ", rolled again" if rolled.field.endswith("_reroll") and "again" not in check.purpose else ""
-        yield Roll(f"{step.number}.{rolled.field}", step.round, who, purpose_of(check) + again, needed(check), rolled)
+        owners = tuple(setup.side_names.get(owner) or setup.figure_name(owner) for owner in rolled.owners)
+        id_ = f"{step.number}.{rolled.field}"
+        yield Roll(id_, step.round, who, purpose_of(check) + again, needed(check), rolled, owners)

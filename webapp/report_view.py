@@ -93,15 +93,18 @@ def _rendered(visit: Visit, length: StoryLength | None, held: frozenset[str]) ->
 
 
 def _moments(battle: Battle, document: Document) -> dict[int, list[int]]:
-    """The entries that each paragraph stands for: those it is first to tell, and the untold ones that follow them."""
+    """The entries that each paragraph stands for: its own, those it is first to cite, and untold ones after them."""
     tellers: dict[int, Text] = {}
     openers: dict[int | None, Text] = {}
-    for section in sorted(document.sections, key=lambda section: section.round is None):
-        for block in section.blocks:
-            if isinstance(block, Text):
-                openers.setdefault(section.round, block)
-                for number in block.entries:
-                    tellers.setdefault(number, block)
+    sections = sorted(document.sections, key=lambda section: section.round is None)
+    texts = [(section.round, block) for section in sections for block in section.blocks if isinstance(block, Text)]
+    for in_round, text in texts:
+        openers.setdefault(in_round, text)
+        if in_round or text.kind == "note":
+            tellers.setdefault(text.moment, text)
+    for in_round, text in texts:
+        for number in text.entries if in_round else ():
+            tellers.setdefault(number, text)
     moments: dict[int, list[int]] = defaultdict(list)
     teller, round_ = openers[None], 0
     for step in battle.play:

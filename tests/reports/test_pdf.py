@@ -120,6 +120,7 @@ LAYOUTS = {
     "photos": lambda: report_of(*illustrated_game()),
     "no positions": lambda: report_of(unmapped_game(), paper="letter"),
     "awkward names": lambda: report_of(awkward_game()),
+    "two a side": lambda: report_of(simulate(8, figures=2)),
     "blow by blow": lambda: report_of(simulate(3, "skirmash"), length="full"),
 }
 
