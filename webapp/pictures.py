@@ -33,7 +33,7 @@ class _Latest(Generic[T]):
 
 
 _reports: _Latest[Report] = _Latest(4)
-_pictures: _Latest[bytes] = _Latest(100)
+_pictures: _Latest[bytes] = _Latest(60)
 
 
 def report_of(visit: Visit) -> Report:

@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 from pypdf import PdfReader
 
+from batrep.reports.story import tell
 from batrep.webapp import blog_posts
 from batrep.webapp.examples import example_game
 from tests.posts import PHOTOS, TITLE, Page, awkward_game, jpeg, stored_awkward_game
@@ -194,6 +195,16 @@ def test_the_setting_publishes_a_game_once_as_it_finishes(host, public, journal,
     assert finish(game)[1] is None
     monkeypatch.setattr(blog_posts, "compose", lambda battle: 1 / 0)
     assert finish(journal.games.create(played))[1] is None
+
+
+def test_the_page_warns_of_an_edit_that_a_correction_has_overtaken(host, journal):
+    game = journal.games.create(small_game(entries=[{"do": "note", "text": "It rained."}]))
+    (note,) = (each for each in tell(journal.games.get(game)).paragraphs if each.kind == "note")
+    anchor = note.anchor.model_dump(mode="json")
+    journal.games.submit(game, {"do": "edit_story", "action": "rewrite", "anchor": anchor, "text": "It poured."})
+    assert "Check it in the editor" not in host.get(f"/games/{game}/publish").text
+    journal.games.submit(game, {"do": "strike", "entry": 1, "reason": "It was dry."})
+    assert "Check it in the editor" in host.get(f"/games/{game}/publish").text
 
 
 def test_the_command_publishes_on_the_blog(batrep, public, journal):

@@ -21,12 +21,13 @@ blueprint = Blueprint("publishing", __name__)
 @blueprint.get("/games/<game>/publish")
 @game_route("read")
 def page(visit: Visit) -> ResponseReturnValue:
-    published = visit.listing.published
+    published, document = visit.listing.published, report_of(visit).document
     return render_template(
         "web/publishing/page.html",
         address=published and full_url(url_for("blog.post", slug=published.slug)),
         on_the_internet=is_public(settings().base_url),
-        rounds=cards.rounds(report_of(visit).document),
+        rounds=cards.rounds(document),
+        to_review=document.to_review,
         wordpress=status_of(journal(), visit.id) if visit.host else None,
     )
 
