@@ -35,6 +35,7 @@ def option(start):
 
 def log(page, title, fields, button="Log it"):
     """Opens a form of the turn, or follows the link to one, and sends it."""
+    page.wait_for_load_state()
     form = page.get_by_role("form", name=title, exact=True)
     if not form.is_visible():
         page.locator("#entry-forms").get_by_text(title, exact=True).first.click()
@@ -55,7 +56,7 @@ def test_a_whole_game_without_javascript_outlasts_a_restart(server, open_page):
         figure = page.get_by_role("group", name=f"Side {side}").get_by_role("group", name="Figure 1")
         fill(figure, {"Name": name, "Manoeuvre": option(2), "Stamina": option(2)})
     figure.get_by_label("Name", exact=True).press("Enter")
-    page.get_by_role("radio", name="Objectives").check()
+    page.get_by_role("radio", name=option("Objectives")).check()
     fill(page, {"Rounds": "2"})
     press(page, "Start the game")
     expect(page.get_by_text("meant for 3 to 10 figures")).to_be_visible()
@@ -107,9 +108,8 @@ def test_a_whole_game_without_javascript_outlasts_a_restart(server, open_page):
     page.goto(server.url)
     page.get_by_role("link", name="Red against Blue").click()
     expect(page.locator("main")).to_contain_text("Cedar")
-    with page.expect_download() as download:
-        page.locator("a[href*='report.pdf']").first.click()
-    printed = PdfReader(io.BytesIO(download.value.path().read_bytes()))
+    link = page.locator("a[href*='report.pdf']").first.get_attribute("href")
+    printed = PdfReader(io.BytesIO(page.request.get(server.url + link, timeout=120_000).body()))
     assert "Cedar" in " ".join(each.extract_text() for each in printed.pages)
 
 
@@ -149,7 +149,7 @@ def test_every_page_is_usable(server, open_page, scheme):
     check()
     check("/games/upload")
     check("/games/new")
-    page.get_by_role("radio", name="Objectives").check()
+    page.get_by_role("radio", name=option("Objectives")).check()
     press(page, "Any other game")
     fill(page, {"Stats, if you want any": "M WS BS"})
     press(page, "Add stats")

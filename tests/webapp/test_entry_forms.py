@@ -222,6 +222,20 @@ def test_a_failing_store_keeps_the_input_and_a_resend_logs_once(host, journal, g
     assert played(journal, game)[2:] == [{"do": "note", "text": "Dear diary"}]
 
 
+def test_a_store_that_cannot_even_be_read_keeps_the_input(host, journal, game, monkeypatch):
+    form = entry_form(host, game, "note").fill({"text": "Dear diary"})
+
+    def fail(*arguments):
+        raise StoreFailure("The database is away.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(journal.store, "stream", fail)
+        answer = form.send()
+    assert answer.status_code == 503
+    assert form_in(host, answer, "note").send().status_code == 303
+    assert played(journal, game)[2:] == [{"do": "note", "text": "Dear diary"}]
+
+
 def test_undo_and_redo_act_once_and_not_after_other_play(host, journal, game):
     undo = entry_form(host, game, "undo")
     undo.send(entry="2"), undo.send(entry="2")

@@ -67,7 +67,7 @@ def test_a_new_game(host, journal, ruleset):
     form = form_at(host, f"/games/new?ruleset={ruleset}").fill({"scenario.kind": "objectives", "size": "own"})
     first, second = form.values.getlist("game.sides")
     form = form.fill({f"{second}.pick": warband, f"{form.values[f'{first}.figures']}.name": "Ash"})
-    form = form.press(f"warband {second}")
+    form = form.press("warband")
     for side in (first, second):
         for row in form.values.getlist(f"{side}.figures")[1:]:
             form.controls = {name: kept for name, kept in form.controls.items() if not name.startswith(row)}

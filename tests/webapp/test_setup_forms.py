@@ -89,13 +89,26 @@ def test_rows_are_added_and_left_out(journal, new):
 def test_some_of_a_warband_keeps_its_links_through_a_change_of_rules(host, journal):
     wardens, _ = add_example_warbands(journal)
     form = form_at(host, f"/games/new?warband={wardens}")
-    form = form.fill({f"{sides(form)[1]}.pick": wardens}).press(f"warband {sides(form)[1]}")
+    form = form.fill({f"{sides(form)[1]}.pick": wardens}).press("warband")
     form = form.press("ruleset d20-skirmish").fill({f"{row}.remove": "yes" for row in rows(form, 0)[2:]})
     setup, members = started(journal, form.send()), journal.warbands.get(wardens).figures
     assert [side.warband for side in setup.sides] == [wardens, wardens]
     assert [figure.member for figure in setup.sides[0].figures] == [member.id for member in members[:2]]
     for figure, member in zip(setup.sides[1].figures, members, strict=True):
         assert (figure.stats, figure.rules) == (member.stats["d20-skirmish"], member.rules)
+
+
+def test_a_chosen_warband_needs_no_other_button_and_what_was_typed_stays(host, journal):
+    wardens, drowned = add_example_warbands(journal)
+    form = named(form_at(host, "/games/new"), ["Hired sword"])
+    form = form.fill({f"{sides(form)[0]}.name": "My lot"}).press("examples")
+    form.fill({f"{side}.pick": warband for side, warband in zip(sides(form), (wardens, drowned), strict=True)})
+    mine, theirs = started(journal, form.send()).sides
+    assert (mine.name, theirs.name) == ("My lot", "The Drowned")
+    assert [each.name for each in mine.figures] == [
+        "Hired sword",
+        *(m.name for m in journal.warbands.get(wardens).figures),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from batrep.domain.entries import PlayEntry
+from batrep.domain.entries import Move, PlayEntry
 from batrep.domain.rulesets import ruleset_of
 from batrep.domain.setup_rules import stat_columns
 from batrep.domain.state import State
@@ -77,8 +77,10 @@ class Drawer:
                 options = [Option(text, wording.option_label(text)) for text in map(typed.written, field.options)]
                 return Control(name, label, "radios" if len(options) <= 4 else "select", hint, required, options)
             case "figure" | "side" | "objective" | "winner":
-                blank = "Choose…" if required else "By the score" if field.holds == "winner" else ""
+                blank = "By the score" if field.holds == "winner" else "Choose…"
                 return Control(name, label, "select", hint, required, self._ids(field), blank)
+            case "position" if issubclass(self.model, Move):
+                hint = f"{wording.where_active(self.state)} {hint}".strip()
         widget: Widget = "list" if field.holds in ("held", "guards", "rules") else "row"
         return Control(name, label, widget, hint, parts=list(self._parts(field)))
 

@@ -47,14 +47,14 @@ def press(values: Values, button: str) -> str | None:
     elif what == "examples":
         for side, example in zip(sides, warband_sides.example_sides(ruleset.name), strict=False):
             _fill(values, side, example)
-    elif what == "warband" and which in sides:
-        pick_warband(values, which, values.get(f"{which}.pick", ""))
     return grow(values, ruleset, button, FIRST_ROWS)
 
 
-def pick_warband(values: Values, side: str, warband: str) -> None:
-    if warband in warband_sides.pickable():
-        _fill(values, side, warband_sides.side_from(warband, chosen_ruleset(values.get("ruleset")).name))
+def bring_warbands(values: Values) -> None:
+    """Fills each side for which a warband has just been chosen, whichever button was pressed."""
+    for side in fields.rows(values, "game", "side"):
+        if (warband := values.pop(f"{side}.pick", None)) and warband in warband_sides.pickable():
+            _fill(values, side, warband_sides.side_from(warband, chosen_ruleset(values.get("ruleset")).name))
 
 
 def reader_for(sent: Values) -> SetupReader:
@@ -97,9 +97,15 @@ def way_of_logging(values: Values) -> str:
 
 
 def _fill(values: Values, side: str, given: Json) -> None:
-    player = {"player": typed.text(values, f"{side}.player")} if typed.text(values, f"{side}.player") else {}
-    fields.write_part(values, side, {**_without_id(given), **player})
-    values.poplist(f"{side}.figures")
+    """Replaces an earlier pick. Names and figures that were typed in stay."""
+    picked = fields.texts_of(side, fields.kept(values, side))
+    own = {name: text for name, drawn in picked.items() if (text := typed.text(values, name)) not in ("", drawn)}
+    figures = fields.rows(values, side, "figure")
+    typed_in = [row for row in figures if typed.text(values, f"{row}.name") and not fields.kept(values, row)]
+    fields.write_part(values, side, _without_id(given))
+    for name, text in own.items():
+        values[name] = text
+    values.setlist(f"{side}.figures", typed_in)
     for figure in given["figures"]:
         fields.add_row(values, side, "figure", _without_id(figure))
         if not chosen_ruleset(values.get("ruleset")).stats:
@@ -116,6 +122,8 @@ def _change_ruleset(values: Values, old: Ruleset, new: Ruleset) -> None:
     for name in ("ruleset", "scenario.kind", "scenario.rounds"):
         if name == "ruleset" or values.get(name) == was[name]:
             values[name] = fresh[name]
+    if new.rules:
+        values.poplist("game.system")
     sides = fields.rows(values, "game", "side")[: new.sides[-1]]
     values.setlist("game.sides", sides)
     for _ in range(new.sides[0] - len(sides)):

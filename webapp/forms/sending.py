@@ -6,10 +6,14 @@ import secrets
 from collections.abc import Container
 from typing import NamedTuple
 
+from flask import current_app, render_template, request
+from flask.typing import ResponseReturnValue
+
 from batrep.domain.battle import Battle
 from batrep.domain.journal import StoreFailure
 from batrep.domain.refusal import Refused
 from batrep.reports.describe import describe_entry
+from batrep.webapp.errors import problem
 from batrep.webapp.forms import typed
 from batrep.webapp.forms.typed import Values
 
@@ -50,6 +54,14 @@ def changes_since(battle: Battle, seen: int, kinds: Container[str] | None = None
 def refusal_of(failure: Refused | StoreFailure) -> Refused:
     """A store that fails is answered like a refusal, so that what was typed is kept."""
     return failure if isinstance(failure, Refused) else Refused("store_unavailable", str(failure))
+
+
+def offer_to_resend(failure: StoreFailure) -> ResponseReturnValue:
+    """Where the store cannot even be read no form can be drawn, so the page carries what was sent, token and all."""
+    current_app.logger.warning("%s", failure)
+    if request.method != "POST":
+        return problem(503, "store_unavailable", str(failure))
+    return render_template("web/forms/resend.html", message=str(failure), sent=request.form.items(multi=True)), 503
 
 
 def brief(message: str) -> str:

@@ -41,7 +41,7 @@ _HINTS = {
     "leave.reason": "Such as “fled”.",
     "where": "Such as “on the left flank”.",
     "effect": "Such as “stunned”.",
-    "to": "In inches from the table’s top left corner.",
+    "to": "Measure in inches from the table’s top left corner.",
     "move.inches": "Give a length, a position, or both.",
     "dash.inches": "Give a length, a position, or both.",
     "shoot.wounds": "Only if the table differed from the dice.",
@@ -66,6 +66,11 @@ def hint_for(do: str, name: str) -> str:
 
 def option_label(option: str) -> str:
     return _OPTIONS.get(option) or option.replace("_", " ").capitalize()
+
+
+def where_active(state: State) -> str:
+    at = state.figures[state.activation.figure].at if state.activation else None
+    return f"Now at {at[0]:g} across and {at[1]:g} down." if at else ""
 
 
 def whose_turn(state: State) -> str:

@@ -12,9 +12,18 @@ from batrep.webapp.access import Visit, game_route
 from batrep.webapp.context import journal
 from batrep.webapp.errors import status_of
 from batrep.webapp.forms import entry_form, fields_of, offer, read_entry, typed, wording
-from batrep.webapp.forms.sending import brief, changes_since, form_key, refusal_of, request_key, seen_version
+from batrep.webapp.forms.sending import (
+    brief,
+    changes_since,
+    form_key,
+    offer_to_resend,
+    refusal_of,
+    request_key,
+    seen_version,
+)
 
 blueprint = Blueprint("entry_forms", __name__)
+blueprint.register_error_handler(StoreFailure, offer_to_resend)
 blueprint.add_app_template_global(offer.offer, "forms_on_offer")
 blueprint.add_app_template_global(form_key)
 blueprint.add_app_template_global(wording.whose_turn)

@@ -13,7 +13,7 @@ from batrep.webapp.access import Visit, game_route
 from batrep.webapp.context import journal
 from batrep.webapp.errors import status_of
 from batrep.webapp.forms.positions import has_map, with_positions
-from batrep.webapp.forms.sending import changes_since, form_key, refusal_of, request_key, seen_version
+from batrep.webapp.forms.sending import changes_since, form_key, offer_to_resend, refusal_of, request_key, seen_version
 from batrep.webapp.forms.setup_drawing import SetupForm
 from batrep.webapp.forms.setup_edits import grow, merged
 from batrep.webapp.forms.setup_fields import fields_of_setup
@@ -22,6 +22,7 @@ from batrep.webapp.forms.typed import Values
 from batrep.webapp.previews import preview_page
 
 blueprint = Blueprint("game_setup", __name__, url_prefix="/games/<game>/setup")
+blueprint.register_error_handler(StoreFailure, offer_to_resend)
 
 
 @blueprint.get("")

@@ -11,13 +11,14 @@ from batrep.webapp import warband_sides
 from batrep.webapp.access import host_route
 from batrep.webapp.errors import status_of
 from batrep.webapp.forms import new_setup
-from batrep.webapp.forms.sending import form_key, refusal_of, request_key
+from batrep.webapp.forms.sending import form_key, offer_to_resend, refusal_of, request_key
 from batrep.webapp.forms.setup_drawing import SetupForm
 from batrep.webapp.forms.setup_fields import rows
 from batrep.webapp.forms.setup_reading import checked
 from batrep.webapp.forms.typed import Values
 
 blueprint = Blueprint("new_game", __name__)
+blueprint.register_error_handler(StoreFailure, offer_to_resend)
 
 
 @blueprint.get("/games/new")
@@ -25,7 +26,8 @@ blueprint = Blueprint("new_game", __name__)
 def page() -> ResponseReturnValue:
     values = new_setup.blank_form(new_setup.chosen_ruleset(request.args.get("ruleset")))
     for side, warband in zip(rows(values, "game", "side"), request.args.getlist("warband"), strict=False):
-        new_setup.pick_warband(values, side, warband)
+        values[f"{side}.pick"] = warband
+    new_setup.bring_warbands(values)
     return _drawn(values)
 
 
@@ -33,6 +35,7 @@ def page() -> ResponseReturnValue:
 @host_route()
 def send() -> ResponseReturnValue:
     values = request.form.copy()
+    new_setup.bring_warbands(values)
     reader = new_setup.reader_for(values)
     try:
         if button := values.get("button"):
@@ -50,12 +53,11 @@ def send() -> ResponseReturnValue:
 
 
 def _drawn(values: Values, refused: Refused | None = None, next_field: str | None = None) -> str:
-    store_is_down = refused and refused.code == "store_unavailable"
     return render_template(
         "web/setup/new.html",
         form=SetupForm(values, new_setup.chosen_ruleset(values.get("ruleset")), refused, next_field),
         key=values.get("key") or form_key(),
         rulesets=latest_rulesets().values(),
-        warbands=[] if store_is_down else [(key, each.name) for key, each in warband_sides.pickable().items()],
+        warbands=[(key, each.name) for key, each in warband_sides.pickable().items()],
         warnings=[] if refused else new_setup.warnings_so_far(values),
     )
