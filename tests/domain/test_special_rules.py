@@ -1,8 +1,11 @@
 """Every effect of a special rule: a case worked on paper, and its odds against every fall of the dice."""
 
+import json
+import re
 from collections import Counter
 from fractions import Fraction as F
 from itertools import product
+from pathlib import Path
 
 import pytest
 from pydantic import ValidationError
@@ -334,3 +337,10 @@ def test_the_shipped_rules_in_words():
         "Lucky charm": "Once a game: re-rolls one failed die to save.",
         "Second wind": "Once a game: 1 more die for actions.",
     }
+
+
+def test_the_manual_lists_the_shipped_rules_and_its_example_plays():
+    manual = (Path(__file__).parents[2] / "docs" / "special-rules.md").read_text(encoding="utf-8")
+    assert [name for name, each in shipped_rules().items() if f"| {name} | {describe_rule(each)} |" not in manual] == []
+    special, shot = map(json.loads, re.findall("```json(.*?)```", manual, re.DOTALL))
+    assert last(after(game_with(SKIRMASH, a=special), shot)).rules == (RuleAtWork("a", "Last bullet", True),)
