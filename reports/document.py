@@ -83,7 +83,7 @@ class _Composer:
     def sections(self, file_hash: str | None) -> Iterator[Section]:
         maps = {each.round: self._drawing(each) for each in round_maps(self.battle)}
         opening, rounds, closing = self._parts()
-        deployment = [*([maps[0]] if 0 in maps else []), *(photo for _, photo in self.photos[0])]
+        deployment: list[Block] = [*([maps[0]] if 0 in maps else []), *(photo for _, photo in self.photos[0])]
         yield Section("scenario", "The scenario", (*map(self._text, opening), _facts(self.battle.setup), *deployment))
         yield Section("forces", "The forces", tuple(forces(self.battle, self._portrait)))
         for number in sorted({*rounds, *maps, *filter(None, self.photos), *filter(None, self.contests)} - {0}):
@@ -192,7 +192,9 @@ class _Composer:
         entries = counted(battle.version, "entry", "entries")
         source = "game file" if file_hash else "sealed record" if battle.record.sealed else "record"
         made = f"Made from a {source} of {entries}, with the {'SHA-256 ' if file_hash else ''}hash "
-        check = [". Check it in ", Span("the audit", href=audit)] if (audit := self.links.to("audit")) else []
+        check: list[str | Span] = (
+            [". Check it in ", Span("the audit", href=audit)] if (audit := self.links.to("audit")) else []
+        )
         yield Text("credit", paragraph(made, Span(file_hash or battle.head, code=True), *check, "."))
 
 

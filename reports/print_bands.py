@@ -39,7 +39,7 @@ class Band:
         shapes = [shape(picture) for picture in self.pictures]
         mapped = self.drawing not in (None, "score")
         if self.kind == "beside":
-            least, most = (82, self.width - 66) if mapped else (76, self.width - 76)
+            least, most = (82.0, self.width - 66) if mapped else (76.0, self.width - 76)
             if not mapped and shapes[0] < 1:
                 least, most = max(40, 70 * shapes[0]), 110 * shapes[0]
             return [round(least + (most - least) * size, 1)]

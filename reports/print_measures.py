@@ -92,7 +92,13 @@ def column_widths(force: Force, width: float, others: Sequence[Force] = ()) -> l
     ]
     rest = width - sum(stats) - 11
     fate = min(max(_width(each.fate, _SANS) for each in force.members) * 3.1 + 3.5, rest * 0.58)
-    return [round(each, 1) for each in (rest - max(fate, 26), *stats, 11, max(fate, 26))]
+    fate = max(fate, 26)
+    # Room that the names do not need is shared out, so that the eye can follow a row.
+    wanted = max(
+        100.0 if each.rules else _width(f"{each.name} {each.about}", _SANS) * 3.1 + 18 for each in force.members
+    )
+    spare = max(0, rest - fate - wanted) / (len(stats) + 3)
+    return [round(each + spare, 1) for each in (min(wanted, rest - fate), *stats, 11, fate)]
 
 
 def force_height(force: Force, widths: Sequence[float]) -> float:
@@ -121,7 +127,7 @@ def title_height(document: Document, width: float) -> float:
         lines(document.title, _SERIF_BOLD, size, width) * size * 1.12 + lines(document.summary, _ITALIC, 5, width) * 7
     )
     kicker = math.ceil((_width(document.kicker.upper(), _SANS) * 3.1 + 0.45 * len(document.kicker)) / width) * 5
-    return (9 if document.cover else 19) + kicker + 3 + words + 2 + board + 9
+    return (9 if document.cover else 19) + kicker + 4 + words + 2 + board + 9
 
 
 def _passage_height(passage: Passage, kind: str, width: float) -> float:
