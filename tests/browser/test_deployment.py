@@ -116,7 +116,7 @@ def test_two_phones_changes_are_both_kept_and_a_game_under_way_is_previewed(serv
     expect(page.locator(".map-token, .map-terrain")).to_have_count(5)
 
     button(page, "Save").tap()
-    with page.expect_navigation():
-        button(page, "Make this correction").tap()
+    button(page, "Make this correction").tap()
+    page.wait_for_url(lambda url: not url.endswith("/deployment"))
     setup = journal.games.get(game).setup
     assert (setup.figures["a"].at, len(setup.table.terrain)) == ((10, 2), 1)

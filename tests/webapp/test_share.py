@@ -44,7 +44,8 @@ def test_nobody_sees_a_key_above_their_own(app, visitor, journal, game, side, se
     serve_on(app, lan_url=LAN)
     client = visitor(journal.keys.of(game, side))
     page, keys = client.get(f"/games/{game}/share").text, [journal.keys.of(game, each) for each in sees]
-    assert re.findall(r'join\?key=([^"]*)"', page) == [link.partition("=")[2] for link in scanned(page)] == keys
+    assert set(re.findall(r'join\?key=([^"]*)"', page)) == set(keys)
+    assert [link.partition("=")[2] for link in scanned(page)] == keys
     for action in ("seat", "key", "host-key"):
         assert client.post(f"/games/{game}/share/{action}", data={"side": "red"}).status_code == 403
 

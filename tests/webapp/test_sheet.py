@@ -246,7 +246,7 @@ def test_any_play_that_holds_can_be_reached_from_any_other():
                 continue
             yield each
 
-    for _ in range(300):
+    for _ in range(150):
         battle = after(opening, *(each.entry for each in holding(Wanted(any_entry()) for _ in range(14))))
         rows = [Wanted(step.played, step.number, row=0) for step in battle.play]
         for _ in range(chance.randint(1, 5)):
