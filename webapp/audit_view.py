@@ -98,6 +98,8 @@ def table_around(battle: Battle, number: int) -> Around:
     history, figures = history_of(battle), []
     if step := history.steps.get(number):
         maps = [table_map(step.before, title="Before"), table_map(step.after, [step], title="After")]
+        if maps[0] and maps[1] and maps[0].svg.replace("Before", "After") == maps[1].svg:
+            maps = [maps[0]._replace(title="Before and after")]
         named = (getattr(fact, role, None) for fact in step.facts for role in ("figure", "target"))
         for figure in dict.fromkeys(filter(None, named)):
             before, after = (condition(state.figures[figure], state) for state in (step.before, step.after))

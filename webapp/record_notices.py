@@ -13,7 +13,7 @@ from batrep.webapp.access import Visit
 _OWN_ENTRIES = 3
 _ENTRIES = 30
 _MOST_SHOWN = 3
-_BRIEF = 130
+_BRIEF = 170
 
 
 class News(NamedTuple):
