@@ -109,7 +109,9 @@ def test_a_whole_game_without_javascript_outlasts_a_restart(server, open_page):
     page.get_by_role("link", name="Red against Blue").click()
     expect(page.locator("main")).to_contain_text("Cedar")
     link = page.locator("a[href*='report.pdf']").first.get_attribute("href")
-    printed = PdfReader(io.BytesIO(page.request.get(server.url + link, timeout=120_000).body()))
+    # Each request waits a while for the PDF, and then says to ask again.
+    answers = (page.request.get(server.url + link, timeout=120_000) for _ in range(10))
+    printed = PdfReader(io.BytesIO(next(answer for answer in answers if answer.status != 503).body()))
     assert "Cedar" in " ".join(each.extract_text() for each in printed.pages)
 
 

@@ -61,7 +61,9 @@ def test_the_audit_explains_its_rolls(host, game):
 
 def test_the_report_tells_it(host, journal, game):
     journal.games.submit(game, {"do": "finish", "winner": "red"})
-    printed = PdfReader(io.BytesIO(host.get(f"/games/{game}/report.pdf").data))
+    # Each request waits a while for the PDF, and then says to ask again.
+    answers = (host.get(f"/games/{game}/report.pdf") for _ in range(10))
+    printed = PdfReader(io.BytesIO(next(answer for answer in answers if answer.status_code != 503).data))
     for text in (page(host, game, "report"), " ".join(each.extract_text() for each in printed.pages)):
         assert all(word in text.lower() for word in ("tenfold", "ash", "birch", "grit"))
     story = host.get(f"/api/games/{game}/story").json

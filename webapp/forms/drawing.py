@@ -25,7 +25,7 @@ _IN_VIEW: dict[type[PlayEntry], tuple[str, ...]] = {
     entries.RefereedAttack: ("figure", "cover"),
     entries.Leave: ("reason",),
     entries.Place: ("figure", "objective"),
-    entries.Adjust: ("wounds", "killed", "reason"),
+    entries.Adjust: ("wounds", "killed", "stats", "reason"),
     entries.EndRound: ("held", "vanish"),
     entries.Finish: ("winner", "reason"),
 }
