@@ -56,6 +56,8 @@ def test_one_tap_takes_back_a_die_even_the_last_of_an_entry(pad):
     thumb.press(type="log", inches=1)
     thumb.tap("#pad-undo")
     thumb.tap("#pad-redo")
+    thumb.tap("#pad-undo")
+    expect(thumb.page.locator("#pad-alerts")).to_have_text("Taken back: A moves 1 inch.")
     assert [entry.get("dice") or entry["do"] for entry in since()] == [
         [6, 2],
         "strike",
@@ -63,6 +65,7 @@ def test_one_tap_takes_back_a_die_even_the_last_of_an_entry(pad):
         "move",
         "strike",
         "restore",
+        "strike",
     ]
 
 
@@ -133,6 +136,7 @@ def test_batrep_rolls_in_one_tap_after_this_device_has_mixed_once(pad):
     thumb.dice([6])
     thumb.press(type="done")
     thumb.press(type="roll")
+    expect(thumb.page.locator(".play-thrown")).to_contain_text("batrep rolled to block")
     thumb.press(type="roll")
     thumb.tap(button(type="mode", mode="attacks"))
     thumb.press(type="figure", id="y")
@@ -221,6 +225,46 @@ def test_the_way_of_logging_drops_in_one_tap_and_is_remembered(pad):
         "result": "wounded",
         "effect": "stunned",
     }
+
+
+def test_a_tap_among_crowded_tokens_zooms_in_and_a_figure_can_go_out_of_turn(pad):
+    table = {"width": 48, "depth": 48}
+    thumb, since = pad(mapped(small_game(table=table, entries=[ROLL_OFF]), b=[13, 12], x=[16, 20]))
+    thumb.tap_table((12.5, 12))
+    assert not thumb.shows(".map-token.active")
+    thumb.tap_table((13, 12))
+    assert thumb.shows(".map-token.active[data-figure=b]")
+    thumb.press(type="cancel")
+    thumb.tap_table((16, 20))
+    thumb.page.get_by_role("button", name="Activates out of turn").tap()
+    expect(thumb.page.locator(".pad-breach")).to_contain_text("It is the turn of a figure of Red")
+    thumb.dice([1, 2])
+    thumb.press(type="insist")
+    assert since() == [{"do": "activate", "figure": "x", "dice": [1, 2], "override": "It was played this way."}]
+
+
+def test_any_game_has_points_other_rolls_and_an_end(pad):
+    thumb, since = pad(small_game("freeform"))
+    page = thumb.page
+    thumb.press(type="endRound")
+    thumb.press(type="points", side="blue", by=1)
+    thumb.tap(".pad-foot .primary")
+    thumb.tap("[data-open=more]")
+    page.get_by_role("button", name="Another roll").tap()
+    page.get_by_label("What for").fill("rout test")
+    page.get_by_label("What came up").fill("3 5")
+    page.get_by_role("button", name="Log the roll").tap()
+    thumb.tap("[data-open=more]")
+    page.get_by_role("button", name="Finish the game").tap()
+    page.locator("dialog .primary").tap()
+    expect(page.locator("#pad-question")).to_have_text("Victory for Blue")
+    assert since() == [
+        {"do": "end_round", "points": {"blue": 1}},
+        {"do": "roll", "purpose": "rout test", "side": "red", "die": 6, "dice": [3, 5]},
+        {"do": "finish"},
+    ]
+    page.get_by_role("link", name="Read the report").tap()
+    page.wait_for_url("**/report")
 
 
 def test_a_photo_is_attached_to_the_latest_entry(pad):

@@ -11,7 +11,7 @@ from batrep.webapp.access import Visit
 from batrep.webapp.pad.table import table_json
 
 _RECENT = 12
-_PARTS = ("score", "earlier", "latest", "recent", "roster", "notices", "after")
+_PARTS = ("score", "earlier", "thrown", "latest", "recent", "roster", "notices", "after")
 
 
 class Result(NamedTuple):

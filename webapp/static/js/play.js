@@ -50,7 +50,7 @@ function drawMap() {
 }
 
 function drawAlerts() {
-  const trouble = session.stalled ? "Not sent yet: no connection. It is kept on this device, and will go by itself." : drawn.offline && "No connection. This screen may be behind.";
+  const trouble = session.stalled ? "Not sent yet: no connection. It is kept on this device, and will go by itself." : drawn.offline && "The game cannot be reached, so this screen may be behind.";
   patch(part("alerts"), [trouble, session.alert, drawn.photo].map((text) => text && el("p.pad-alert", {}, text)));
 }
 
@@ -106,4 +106,5 @@ follow(pad.dataset.versionUrl, {
   },
 });
 // On a short screen the pad takes the room of the tabs as well.
+history.scrollRestoration = "manual";
 if (!scrollY && !location.hash && !document.querySelector("main > .notice") && pad.getBoundingClientRect().bottom > innerHeight + 1) scrollTo(0, pad.offsetTop);

@@ -23,15 +23,17 @@ function rollPanel(session) {
   const breaches = question?.breaches.map((breach) => el("p.pad-breach", {}, breach));
   if (question && !roll) {
     const declines = question.offers.some((offer) => offer.rerolls);
-    return { ...top, body: [earlierRolls(draft), breaches, offers(session, question)], foot: tap(".primary.large.block", { type: "done" }, declines ? "Keep the dice" : "Log it") };
+    const offered = { offers: question.offers.filter((offer) => !declines || offer.rerolls) };
+    return { ...top, body: [earlierRolls(draft), breaches, offers(session, offered)], foot: tap(".primary.large.block", { type: "done" }, declines ? "Keep the dice" : "Log it") };
   }
   if (draft.step === "count") return { ...top, action: null, hint: "How many dice should batrep roll?", foot: countChoices(roll) };
   // Before the first answer there are faces all the same, for a quick player to start on.
-  const foot = [tray(session), faces(roll?.die ?? 6)];
+  const foot = [tray(session), faces((roll ?? session.screen.prompt?.question.roll)?.die ?? 6)];
   if (roll?.owners.length) return { ...top, hint: `One D${roll.die} each${roll.why ? `, ${roll.why}` : "."}`, size: roll.owners.length > 4 && "full", body: [offers(session, question), ownerSlots(draft)], foot };
   const roller = attack && roll?.figure === entry.target ? `${session.figure(roll.figure).name}: ` : "";
   return {
     ...top,
+    size: (question?.offers.length > 0 || breaches?.length > 0) && "roomy",
     body: [
       roll && needLine(roll, roller),
       breaches,
@@ -44,7 +46,7 @@ function rollPanel(session) {
 }
 
 function refusedPanel(session) {
-  const { refused: { code, detail, overridable }, question } = session.current;
+  const { refused: { code, detail, overridable }, question, entry } = session.current;
   const mapWasWrong = {
     out_of_range: question?.facts?.range && ["It was in range", { inches: question.facts.range.reach }],
     not_touching: ["They were touching", { touching: true }],
@@ -52,7 +54,7 @@ function refusedPanel(session) {
   const worthRetrying = ["bad_csrf_token", "unauthorized", "internal_server_error", undefined].includes(code);
   return {
     title: overridable ? "That is against the rules" : "That was not logged",
-    body: el("p.pad-breach.large", { role: "alert" }, detail),
+    body: [el("p.pad-breach.large", { role: "alert" }, detail), (entry.text ?? entry.reason) && el("p.hint", {}, `You wrote: ${entry.text ?? entry.reason}`)],
     foot: [
       mapWasWrong && tap(".primary.block", { type: "finish", fields: mapWasWrong[1] }, `${mapWasWrong[0]}: the map is out`),
       el(".pad-row", {}, tap("", { type: "undo" }, "Go back"), overridable && tap("", { type: "insist" }, "Record it anyway"), worthRetrying && tap("", { type: "finish" }, "Try again")),

@@ -195,6 +195,7 @@ export class Session extends EventTarget {
     this.reopen = kind === "draft" && !draft.interrupted ? { number: screen.version, past } : null;
     this.drop();
     if (reopens) Object.assign(this, { draft: reopen.past.pop() ?? null, past: reopen.past });
+    if (body.entry.do === "strike" && !this.draft) this.alert = `Taken back: ${this.screen.undo_text}`;
     const upToDate = reopens || this.draft?.seen >= this.screen.last_change;
     this.screen = screen;
     if (upToDate) this.rebase();
