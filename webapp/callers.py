@@ -49,13 +49,14 @@ def bearer_key() -> str | None:
 
 
 def caller(game: str | None = None) -> Holder | None:
-    """The holder of the request's key. Of a browser's keys it takes the host's, else this game's."""
+    """The holder of the request's key. Of a browser's keys: the host's, else this game's, else the latest."""
     if (key := bearer_key()) is not None:
         return holder_of(key)
     # The API has no CSRF token, so a cookie must never be enough to change anything through it.
     if request.blueprint == "api" and request.method not in ("GET", "HEAD"):
         return None
-    for kept in (session.get("host"), session.get("games", {}).get(game or "")):
+    games = session.get("games", {})
+    for kept in (session.get("host"), games.get(game) or games.get(session.get("recent", [None])[-1])):
         if kept and (holder := journal().keys.holder(kept, listing_of)) is not None:
             return holder
     return None
