@@ -1,5 +1,6 @@
 """Where a contest stands, and what became of its settlement."""
 
+import re
 from typing import NamedTuple
 
 from batrep.domain.battle import Battle
@@ -68,6 +69,11 @@ def changes_since(battle: Battle, contested: Contested) -> list[Change]:
 
 def reroll_purpose(contested: Contested, field: str) -> str:
     return f"{_purpose_opening(contested)}{field}"
+
+
+def is_reroll(purpose: str) -> bool:
+    """Whether a `roll` entry only holds the dice for a contest, and so is no event of the battle."""
+    return re.match(r"contest \d+, a re-roll of ", purpose) is not None
 
 
 def rerolls_for(battle: Battle, contested: Contested) -> list[Reroll]:

@@ -63,6 +63,7 @@ def test_a_reroll_at_the_table_is_logged_and_cited(table):
     assert "It was settled by a re-roll." in settled.text
     assert table.battle.entries[9].submitted["correction"]["from"] == 8
     assert "Blue contested roll 3.hit. It was settled by a re-roll." in table.open("blue", "report").text
+    assert "re-roll of" not in str(table.client("blue").get(f"/api/games/{table.id}/story").json["paragraphs"])
     assert table.battle.state.figures["x"].wounds == 0
 
 
