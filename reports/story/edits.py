@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from batrep.domain.battle import Battle
 from batrep.domain.events import RuleBroken
-from batrep.domain.record_entries import CORRECTIONS, Anchor
+from batrep.domain.record_entries import CORRECTIONS, Anchor, ParagraphKind
 from batrep.domain.record_events import StoryEdited
 from batrep.reports.story.model import Paragraph
 
@@ -19,7 +19,8 @@ def edited(battle: Battle, told: list[Paragraph], with_hidden: bool) -> list[Par
     places: dict[Hashable, int] = {_identity(each.anchor): place for place, each in enumerate(told)}
     places |= {(each.round, each.kind, each.entries): place for place, each in enumerate(told)}
     stale, homes = _overtaken(battle), _Homes(battle, told)
-    shown, following = list(told), defaultdict(list)
+    shown = list(told)
+    following: dict[int, list[Paragraph]] = defaultdict(list)
     # The latest edit of a paragraph takes it. An earlier one is then kept as if its paragraph had gone.
     for number, edit in sorted(edits.items(), reverse=True):
         anchor = edit.anchor
@@ -49,7 +50,9 @@ def _identity(anchor: Anchor) -> Hashable:
 def _apart(edit: StoryEdited, number: int, neighbour: Paragraph | None) -> Paragraph:
     """An added paragraph, or a rewritten one whose original is not in this telling."""
     anchor = neighbour.anchor if neighbour else edit.anchor
-    kind = anchor.kind if anchor.kind in ("intro", "outro") else "beat"
+    kind: ParagraphKind = "beat"
+    if anchor.kind in ("intro", "outro") or anchor.round is None:
+        kind = "intro" if anchor.kind == "intro" else "outro"
     added = edit.action == "add"
     entries = () if added else tuple(sorted(edit.anchor.entries))
     where = None if kind != "beat" else anchor.round

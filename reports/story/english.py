@@ -87,9 +87,9 @@ def indefinite(noun: str) -> str:
     return f"{'an' if vowel else 'a'} {noun}"
 
 
-def fragment(text: str) -> str:
+def fragment(text: str | None) -> str:
     """A player's few words, fit to stand inside a sentence. Phones capitalise them, and habit adds a full stop."""
-    text = re.sub(r"(?<!\.)\.$", "", tidy(text))
+    text = re.sub(r"(?<!\.)\.$", "", tidy(text or "")).strip()
     word = first_word(text)
     common = is_past_verb(word) or any(is_a(kind, word) for kind in ("preposition", "determiner", "state"))
     return text[0].lower() + text[1:] if common and word == word.capitalize() else text
@@ -112,10 +112,10 @@ def is_state(text: str) -> bool:
     return is_a("state", word) or is_a("preposition", word) or word.endswith(("ed", "ing"))
 
 
-def located(where: str) -> str:
-    """A player's `where`, with a preposition if it has none."""
+def located(where: str | None) -> str:
+    """A player's `where`, with a preposition if it has none. Empty if it says nothing."""
     where = fragment(where)
-    if is_a("preposition", first_word(where)) or is_a("somewhere", first_word(where)):
+    if not where or is_a("preposition", first_word(where)) or is_a("somewhere", first_word(where)):
         return where
     return f"{preposition_for(where)} {definite(where)}"
 

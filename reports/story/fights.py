@@ -1,9 +1,9 @@
 """Tells attacks: a kill with the link that it has earned, a lesser blow, a duel, or a figure under fire."""
 
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
 
 from batrep.reports.story import english, remarks
-from batrep.reports.story.moments import Blow, Round
+from batrep.reports.story.moments import Blow, Kill, Round
 from batrep.reports.story.phrasing import Cue, Draft
 from batrep.reports.story.plan import SURE_THING, Beat
 from batrep.reports.story.referring import Held, Several, Team, Who
@@ -63,34 +63,47 @@ class Fights:
         return link
 
     def _link(self, draft: Draft, cue: Cue, blow: Blow, previous: Beat | None) -> str:
-        kill, stage = blow.kill, self._stage
+        """The best link that the kill has earned and that is not wearing thin."""
+        kill, used = blow.kill, self._stage.remarks
         assert kill
         last = self._kills[-1] if previous and previous.kind == "kill" else None
-        owed, swift = kill.avenges, bool(last and blow.place - last.place <= _AT_ONCE)
-        sides = [each.side for each in (*self._kills[-3:], blow)]
-        earned: dict[str, tuple[int, ...] | bool | None] = {
-            "first": kill.first,
-            "revenge": owed and blow.step.round - owed.step.round <= 1 and (owed.step.number,),
-            "again": swift and last and last.attack.figure == blow.attack.figure and (last.step.number,),
-            "opening": previous is None and blow.step.round > 1 and draft.chance(0.7, 5),
-            "tally": len(kill.tally) > 2 and kill.tally[-20:],
-            "trade": last and len(sides) > 2 and all(a != b for a, b in pairwise(sides[-3:])) and (last.step.number,),
-            "reply": last and (last.side, last.other_side) == (blow.other_side, blow.side) and (last.step.number,),
-            "second": len(kill.tally) == 2 and kill.tally,
-            "pressing": last and (last.side, last.other_side) == (blow.side, blow.other_side) and (last.step.number,),
-            "finishing": blow.wounded_before and (blow.wounded_before.step.number,),
-        }
-        for link, cited in earned.items():
-            worn = link == self._last_link or (link == "trade" and stage.remarks[link, blow.step.round])
-            if cited and not worn and draft.chance(1.3 - stage.remarks[link] / 4, 6):
-                stage.remarks.update([link, (link, blow.step.round)])
-                draft.cite(*(() if cited is True else cited))
-                cue.add(n=english.number(len(kill.tally)), nth=english.ordinal(len(kill.tally)))
-                cue.add(v=link == "revenge" and owed and Who(owed.attack.target), swift=swift and owed is last)
-                cue.add(hat_trick=len(kill.tally) == 3, second=len(kill.tally) == 2, at_once=blow.place == 0)
-                return "tally" if link == "second" else link
-        cue.add(follows=swift, after_a_kill=bool(last))
+        cue.add(follows=last is not None and blow.place - last.place <= _AT_ONCE, at_once=blow.place == 0)
+        cue.add(n=english.number(len(kill.tally)), nth=english.ordinal(len(kill.tally)))
+        cue.add(hat_trick=len(kill.tally) == 3, second=len(kill.tally) == 2)
+        for link, cited in self._earned(blow, kill, last, previous is None and draft.chance(0.7, 5)):
+            worn = link == self._last_link or (link == "trade" and used[link, blow.step.round])
+            if not worn and draft.chance(1.3 - used[link] / 4, 6):
+                used.update([link, (link, blow.step.round)])
+                draft.cite(*cited)
+                if link == "revenge" and kill.avenges:
+                    cue.add(v=Who(kill.avenges.attack.target), swift="follows" in cue.facts and kill.avenges is last)
+                return link
         return "plain"
+
+    def _earned(self, blow: Blow, kill: Kill, last: Blow | None, opens: bool) -> Iterator[tuple[str, Sequence[int]]]:
+        """Each link that the log supports, best first, with its entries. `last` is a kill that was told just before."""
+        before = [last.step.number] if last else []
+        sides = [each.side for each in (*self._kills[-2:], blow)]
+        if kill.first:
+            yield "first", ()
+        if kill.avenges and blow.step.round - kill.avenges.step.round <= 1:
+            yield "revenge", [kill.avenges.step.number]
+        if last and last.attack.figure == blow.attack.figure and blow.place - last.place <= _AT_ONCE:
+            yield "again", before
+        if opens and blow.step.round > 1:
+            yield "opening", ()
+        if len(kill.tally) > 2:
+            yield "tally", kill.tally
+        if last and len(sides) == 3 and sides[0] == sides[2] != sides[1]:
+            yield "trade", before
+        if last and (last.side, last.other_side) == (blow.other_side, blow.side):
+            yield "reply", before
+        if len(kill.tally) == 2:
+            yield "tally", kill.tally
+        if last and (last.side, last.other_side) == (blow.side, blow.other_side):
+            yield "pressing", before
+        if blow.wounded_before:
+            yield "finishing", [blow.wounded_before.step.number]
 
     def _blow(self, draft: Draft, blow: Blow, previous: Beat | None) -> None:
         attack, cue = blow.attack, self._cue(blow)
@@ -98,12 +111,12 @@ class Fights:
         if last and last.place == blow.place - 1:
             cue.add(answers=last.pair == blow.pair[::-1], repeats=last.pair == blow.pair)
             cue.add(joins=last.attack.target == attack.target and last.attack.figure != attack.figure)
+            cue.add(same_way=last.attack.kind == attack.kind)
         linked = not cue.facts.isdisjoint({"answers", "repeats", "joins"})
         cue.add(linked=linked, sure_thing=not attack.wounds and (blow.chance_of(1) or 0) >= SURE_THING)
         if linked and last:
             draft.cite(last.step.number)
-        if (attack.effect or "").strip(" ."):
-            effect = english.fragment(attack.effect or "")
+        if effect := english.fragment(attack.effect):
             cue.add("affected", **{"state" if english.is_state(effect) else "effect": effect})
         self._locate(draft, cue, blow, front=not linked)
         draft.say("blow", cue)
@@ -135,7 +148,7 @@ class Fights:
         cue.add(hits=not wounds and hits > 2 and english.number(hits), wounds=english.amount(wounds, "wound"))
         cue.add(brink=bool(wounds) and last.wounds_left == last.attack.wounds + 1)
         found = self._stage.locate(draft, last.step, last.attack.target, None, front=True)
-        draft.say("stand", cue.add(*found.facts, **found.slots))
+        draft.say("stand", cue if "place" in found.facts else cue.add(*found.facts, **found.slots))
 
     def _cue(self, blow: Blow, *, armed: bool = True) -> Cue:
         attack, figure = blow.attack, self._stage.setup.figures[blow.attack.figure]
@@ -164,11 +177,12 @@ class Fights:
         stage, attack, figures = self._stage, blow.attack, blow.step.before.figures
         ends = figures[attack.figure].at, figures[attack.target].at
         ranged = attack.kind == "ranged"
-        distant = ranged and not attack.where and stage.places.far_apart(*ends, _DISTANT)
-        if distant and draft.chance(1 / (1 + stage.remarks["distant"]), 7):
-            stage.remarks["distant"] += 1
+        distant = ranged and not (attack.where or attack.effect) and stage.places.far_apart(*ends, _DISTANT)
+        if distant and draft.chance(0.8, 7) and stage.allow(("distant", blow.step.round), 1):
             cue.add("distant")
             return
         together = not ranged or bool(attack.where) or (None not in ends and not stage.places.far_apart(*ends, 0.15))
         found = stage.locate(draft, blow.step, attack.target, attack.where, front=front and together)
-        cue.add(*found.facts, **found.slots)
+        # At the end of any other sentence, a place that nobody asked for only gets in the way.
+        if blow.kill or attack.where or "place" not in found.facts:
+            cue.add(*found.facts, **found.slots)

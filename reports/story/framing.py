@@ -9,7 +9,6 @@ from batrep.domain import events as e
 from batrep.domain.battle import Step
 from batrep.reports.luck import luck_of
 from batrep.reports.story import english
-from batrep.reports.story.incidents import reason_cue
 from batrep.reports.story.model import Paragraph
 from batrep.reports.story.moments import Round
 from batrep.reports.story.phrasing import Cue, Draft
@@ -25,7 +24,7 @@ _MOST_CITED = 10
 def introduction(stage: Stage) -> Paragraph:
     setup, places, draft = stage.setup, stage.places, stage.voice.draft("intro")
     scenario, sides, past = setup.scenario, setup.sides, setup.past
-    sizes = {len(side.figures) for side in sides}
+    sizes = set() if any(each.reserve for each in setup.figures.values()) else {len(side.figures) for side in sides}
     cue = Cue(scenario.kind, two_sides=len(sides) == 2, divine=places.divine, noun=places.noun, nouns=places.nouns)
     cue.add(red=Team(sides[0].id), blue=Team(sides[1].id), all=english.joined(list(stage.cast.sides.values())))
     cue.add(ways=english.number(len(sides)), each=len(sizes) == 1 and 1 not in sizes and english.number(*sizes))
@@ -65,7 +64,7 @@ def ending(stage: Stage, rounds: list[Round]) -> Iterator[Paragraph]:
     draft = stage.voice.draft("outro", sorted(score.items()), len(rounds))
     draft.cite(last.number)
     cue = _result(stage, last, ended).add(round=english.number(last.round))
-    if ended.how == "called" and ended.winner != "none":
+    if "aside" in cue.facts and ended.winner != "none":
         draft.say("called", cue)
     if ended.winner in score:
         draft.say("victory", cue)
@@ -100,9 +99,12 @@ def _result(stage: Stage, last: Step, ended: e.GameEnded) -> Cue:
     score, winner = last.after.score, ended.winner
     ranked = sorted(score, key=lambda side: (side != winner, -score[side]))
     top, second = score[ranked[0]], score[ranked[1]]
-    why = reason_cue(ended.reason)
-    cue = Cue(ended.how, two_sides=len(score) == 2, aside=next(iter(why.slots.values()), None))
-    words = english.words_of(ended.reason or "")
+    reason = english.fragment(ended.reason)
+    words = english.words_of(reason)
+    names = (*stage.setup.side_names.values(), *(each.name for each in stage.setup.figures.values()))
+    subjects = {"the", "we", *(word for name in names for word in english.words_of(name))}
+    clause = bool(words) and words[0] in subjects and any(map(english.is_past_verb, words[1:])) and reason[-1].isalnum()
+    cue = Cue(ended.how, two_sides=len(score) == 2, clause=clause and reason, aside=reason)
     conceded = len(score) == 2 and winner in score and any(english.is_a("concession", word) for word in words)
     cue.add(conceded=conceded, says_more=len(words) > 3)
     if winner in score:
@@ -156,7 +158,7 @@ def _cost(stage: Stage, draft: Draft, rounds: list[Round], winner: str) -> None:
         cue = Cue(lost=english.number(lost[winner]), felled=english.number(lost[others[0]]))
         if not any(stage.setup.side_of[step.all(e.FigureKilled)[0].figure] == winner for step in falls):
             draft.say("cost", cue.add("unscathed"))
-        elif lost[winner] > lost[others[0]] > 0:
+        elif lost[winner] - 1 > lost[others[0]] > 0:
             draft.say("cost", cue.add("dearly_bought", none_left=not state.living(winner)))
 
 

@@ -7,29 +7,36 @@ from batrep.reports.story import english
 from batrep.reports.story.model import FigureOfTheMatch
 from batrep.reports.story.moments import Round
 from batrep.reports.story.phrasing import Cue
-from batrep.reports.story.referring import Who
+from batrep.reports.story.referring import Several, Who
 from batrep.reports.story.stage import Stage
 
 _WORTH = {"kill": 3.0, "held": 1.5, "wound": 0.5, "weathered": 0.25}
+_WINNERS_SHARE = 1.25
 
 
 def figure_of_the_match(stage: Stage, rounds: list[Round]) -> FigureOfTheMatch | None:
-    """Kills count most, then objectives held. A tie goes to the winning side, then to a survivor."""
+    """Kills count most, then objectives held. Being on the winning side helps, and a survivor wins a tie."""
     state, merits = stage.battle.state, _merits(stage, rounds)
     if not state.finished or not merits:
         return None
 
-    def standing(figure: str) -> tuple[float, bool, bool]:
-        worth = sum(_WORTH[kind] * len(entries) for kind, entries in merits[figure].items())
-        return worth, state.figures[figure].side == state.winner, state.figures[figure].living
+    def worth(figure: str) -> float:
+        return sum(_WORTH[kind] * len(entries) for kind, entries in merits[figure].items())
+
+    def standing(figure: str) -> tuple[float, bool]:
+        won = state.figures[figure].side == state.winner
+        return worth(figure) * (_WINNERS_SHARE if won else 1), state.figures[figure].living
 
     figure = max(merits, key=standing)
-    if standing(figure)[0] < 1:
+    if worth(figure) < 1:
         return None
     own = merits[figure]
     victims = [blow.attack.target for each in rounds for blow in each.blows if blow.kill and blow.pair[0] == figure]
     cue = Cue(kills=len(own["kill"]) > 1 and english.number(len(own["kill"])), killed=bool(victims))
     cue.add(t=len(own["kill"]) == 1 and Who(victims[0]), noun=english.indefinite(stage.places.noun))
+    hurt = any(fact.figure == figure for step in stage.battle.play for fact in step.all(e.FigureWounded))
+    cue.add(pair=len(victims) == len(set(victims)) == 2 and Several(tuple(victims)))
+    cue.add(unhurt=not hurt and state.figures[figure].living)
     cue.add(held=bool(own["held"]) and english.amount(len(own["held"]), "round"), survived=state.figures[figure].living)
     cue.add(wounds=bool(own["wound"]) and english.amount(len(own["wound"]), "wound"))
     cue.add(weathered=bool(own["weathered"]) and english.amount(len(own["weathered"]), "attack"))

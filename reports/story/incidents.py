@@ -8,7 +8,7 @@ from batrep.reports.describe_play import listed
 from batrep.reports.story import english
 from batrep.reports.story.phrasing import Cue, Draft
 from batrep.reports.story.plan import Beat
-from batrep.reports.story.referring import Team, Thing, Who
+from batrep.reports.story.referring import Several, Team, Thing, Who
 from batrep.reports.story.stage import Stage
 
 
@@ -22,19 +22,25 @@ def tell_incident(stage: Stage, draft: Draft, beat: Beat) -> None:
         spot = stage.places.spot(moved.to, {})
         name = stage.places.objective(moved.objective, step.before.objectives)
         draft.say("carry", Cue(o=Thing(name), place=spot and spot.words not in name and spot.words))
+    elif beat.companions:
+        draft.cite(*(each.number for each in beat.companions))
+        party = Several(tuple(each.played["figure"] for each in (step, *beat.companions)))
+        draft.say(f"{beat.kind}s", _of_a_figure(stage, draft, beat).add(g=party))
     else:
         draft.say(beat.kind, _of_a_figure(stage, draft, beat))
 
 
-def reason_cue(reason: str | None) -> Cue:
+def _reason(reason: str | None) -> Cue:
     """A player's reason, as something that a figure `did`, as a `cause`, or else as an `aside` in brackets."""
-    if not (reason or "").strip(" .\n\t"):
+    text = english.fragment(reason)
+    if not text:
         return Cue("unexplained")
-    text = english.fragment(reason or "")
     found = english.words_of(text)
     if found and english.is_a("test", found[-1]) and len(found) < 5 and not english.has_determiner(text):
         text = text if any(english.is_a("determiner", word) for word in found) else english.indefinite(text)
-    noun = english.is_a("article", english.first_word(text)) and not any(map(english.is_past_verb, found[2:]))
+    article = english.is_a("article", english.first_word(text))
+    things = len(found) == 2 and text.islower() and english.is_plural(text) and found[0].endswith("ing")
+    noun = (article or things) and not any(map(english.is_past_verb, found[2:]))
     short = len(found) <= 12 and not re.search(r"[.!?]", text)
     form = "did" if short and english.is_predicate(text) else "cause" if short and noun and len(found) < 5 else "aside"
     return Cue(**{form: text})
@@ -44,7 +50,7 @@ def _of_a_figure(stage: Stage, draft: Draft, beat: Beat) -> Cue:
     step = beat.step
     figure, by = step.played["figure"], step.played.get("by")
     side = stage.setup.side_of[figure]
-    cue = reason_cue(step.played.get("reason")).add(a=Who(figure), side=Team(side))
+    cue = _reason(step.played.get("reason")).add(a=Who(figure), side=Team(side))
     if by and by != figure and beat.kind in ("mishap", "hurt"):
         cue.add(by=Who(by), friendly=stage.setup.side_of[by] == side)
     if beat.kind == "arrival":
@@ -56,13 +62,13 @@ def _of_a_figure(stage: Stage, draft: Draft, beat: Beat) -> Cue:
 
 
 def _deed(stage: Stage, draft: Draft, step: Step, deed: e.DeedDone) -> None:
-    text, setup = english.fragment(deed.text) or deed.text, stage.setup
+    text, setup = english.fragment(deed.text) or deed.text.strip(), stage.setup
     found = english.words_of(text) or [""]
     own_name = english.words_of(setup.figures[deed.figure].name)
     cue = Cue(a=Who(deed.figure), deed=text)
-    if (deed.where or "").strip(" ."):
+    if english.fragment(deed.where):
         place = stage.locate(draft, step, deed.figure, deed.where, front=True)
-        cue.add(here=place.slots.get("here"))
+        cue.add(**place.slots)
     opener = english.first_word(text)
     sentence = found[0] in own_name or english.is_a("subject", opener) or english.is_a("determiner", opener)
     if sentence or not opener[0].islower():

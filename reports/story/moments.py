@@ -10,6 +10,7 @@ from batrep.domain import events as e
 from batrep.domain.battle import Battle, Step
 from batrep.domain.odds import at_least, wound_odds
 from batrep.domain.rulesets import ruleset_of
+from batrep.reports.contests import is_reroll
 
 # An adjustment can hold several facts; the first of these that it has is its story.
 _INCIDENTS: dict[type[e.Fact], str] = {
@@ -123,7 +124,7 @@ def rounds_of(battle: Battle) -> list[Round]:
 
 def _incident(step: Step) -> str | None:
     if step.do == "roll":
-        return "roll"
+        return None if is_reroll(step.played["purpose"]) else "roll"
     found = {type(fact) for fact in step.facts if not getattr(fact, "fix", False)}
     return next((kind for fact, kind in _INCIDENTS.items() if fact in found), None)
 

@@ -57,6 +57,12 @@ class Voice:
         self.introduced: frozenset[str] = frozenset()
         self.last_opener = ""
         self.last_words: set[str] = set()
+        self._choosers: dict[frozenset[str], _Chooser] = {}
+
+    def chooser(self, facts: frozenset[str]) -> "_Chooser":
+        if facts not in self._choosers:
+            self._choosers[facts] = _Chooser(self.uses, facts)
+        return self._choosers[facts]
 
     def draft(self, *about: object) -> "Draft":
         """`about` is what sets this paragraph apart. It must hold no name and no entry number."""
@@ -84,7 +90,7 @@ class Draft:
     def say(self, pool: str, cue: Cue) -> None:
         """Of a few tries, keeps the one that least echoes this paragraph and the last."""
         facts = cue.facts | self.voice.always | ({"continues"} if self.sentences else set())
-        chooser, best = _Chooser(self.voice.uses, facts), None
+        chooser, best = self.voice.chooser(frozenset(facts)), None
         for attempt in range(_TRIES):
             # A phrase may come round again early if all the fresher ones would be clumsy here.
             stale = attempt >= _FRESH_TRIES
@@ -125,7 +131,7 @@ class Draft:
                 # “Smith Jr.” and “Waaagh!” bring their own stop.
                 piece = token[1:] if token[0] == "." and text.endswith((".", "!", "?", "…")) else token
             text += english.capitalised(piece) if opens and piece else piece
-            opens = isinstance(token, str) and bool(_SENTENCE_END.search(text[-2:]))
+            opens = isinstance(token, str) and bool(_SENTENCE_END.search(token))
             if opens:
                 mentions.new_sentence()
         own = "".join(token if isinstance(token, str) else " " for token in tokens)
@@ -137,8 +143,9 @@ class Draft:
             20 * (not self.sentences and opener == self.voice.last_opener)
             + _CLUMSY * (mentions.clumsiness - self._mentions.clumsiness)
             + 3 * (len(words) - len(set(words) - self._words))
-            + 2 * (own.count(" and ") > 1 + own.count(". "))
+            + 2 * sum(own.count(word) > 1 + own.count(". ") for word in (" and ", " with ", " at "))
             + 3 * (opener == self._last_opener and isinstance(tokens[0], str))
+            + 4 * (mentions.has_used("it") and "it" in english.words_of(own))
             + 2 * _place_trails_weapon(tokens)
             + len(self.voice.last_words.intersection(words))
         )
@@ -151,7 +158,7 @@ class _Chooser:
     Each phrase draws its own lot, so that a new weapon or epithet changes few sentences but its own.
     """
 
-    def __init__(self, uses: Counter[int], facts: set[str]) -> None:
+    def __init__(self, uses: Counter[int], facts: frozenset[str]) -> None:
         self._uses, self._facts = uses, facts
         self._fitting: dict[str, list[Phrase]] = {}
         self.start(0)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Collection
 from statistics import fmean
 from typing import NamedTuple
 
@@ -21,6 +22,11 @@ class Spot(NamedTuple):
 
     words: str
     short: str
+
+    @property
+    def landmark(self) -> str:
+        """The same for “in the old mill” and “by the old mill”."""
+        return self.words.partition(" ")[2]
 
 
 class Places:
@@ -47,7 +53,8 @@ class Places:
                 return _plain(f"near {landmark[2]}" if landmark else f"beside {name}")
         return self._zone(at)
 
-    def objective(self, key: str, remaining: dict[str, Point | None]) -> str:
+    def objective(self, key: str, remaining: dict[str, Point | None], beside: Collection[str] = ()) -> str:
+        """`beside` are the sides that the sentence names anyway."""
         if self._is_named(key):
             return english.definite(self._objectives[key].name or "")
         if len(self._objectives) == 1:
@@ -55,14 +62,15 @@ class Places:
         at = remaining.get(key)
         if zone := at and self._zone(at):
             there = sum(self._zone(each) == zone for each in remaining.values() if each)
-            return f"the {self.noun} {zone.words}" if there == 1 else f"one of the {self.nouns} {zone.words}"
+            words = zone.short if self._setup.sides[0].id in beside else zone.words
+            return f"the {self.noun} {words}" if there == 1 else f"one of the {self.nouns} {words}"
         return f"the {english.ordinal(list(self._objectives).index(key) + 1)} {self.noun}"
 
     def nearby_objective(self, key: str, remaining: dict[str, Point | None], said: str) -> str:
         """For a paragraph that has already `said` where it is."""
         name = self.objective(key, remaining)
         if not self._is_named(key) and len(self._objectives) > 1:
-            placed = re.search("flank|centre|middle|over on|deep in", said, re.IGNORECASE)
+            placed = re.search("flank|centre|middle|deep in", said, re.IGNORECASE)
             return f"the {self.noun} there" if placed else f"the nearby {self.noun}" if "one of" in name else name
         landmark = _BY_A_LANDMARK.fullmatch(name)
         return landmark[1] if landmark and f" {landmark[2].split()[-1].removesuffix('s')}" in said else name
@@ -89,7 +97,7 @@ class Places:
         right = south * ahead[0] - east * ahead[1]
         if abs(right) >= _FLANK:
             hand = "right" if right > 0 else "left"
-            return Spot(f"on {self._cast.side_possessive(side)} {hand} flank", f"over on the {hand}")
+            return Spot(f"on {self._cast.side_possessive(side)} {hand} flank", f"on the {hand} flank")
         homes = (side for side, way in self._facing.items() if way and east * way[0] + south * way[1] < -_DEEP)
         return next((_plain(f"deep in {self._cast.side_possessive(home)} half") for home in homes), None)
 

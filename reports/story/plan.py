@@ -2,9 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from batrep.domain import events as e
 from batrep.domain.battle import Step
@@ -16,6 +16,7 @@ SURE_THING = Fraction(17, 20)
 _BEATS_IN_A_GAME = 18
 _USUAL_ROUNDS = 6
 _MOST_EXTRAS = 3
+_THIN = 6
 _DULL = 2
 _WORTH_TELLING = 3
 _NEVER_DROPPED = {"note", "deed", "arrival", "departure", "mishap", "revival"}
@@ -23,12 +24,13 @@ _NEVER_DROPPED = {"note", "deed", "arrival", "departure", "mishap", "revival"}
 
 @dataclass(eq=False)
 class Beat:
-    """One paragraph. A kill's first blow, if it has two, set it up."""
+    """One paragraph. A kill's first blow, if it has two, set it up. `companions` came or went with its figure."""
 
     kind: str
     step: Step
     rank: float
     blows: Sequence[Blow] = ()
+    companions: Sequence[Step] = ()
 
 
 class Planner:
@@ -48,17 +50,20 @@ class Planner:
             beats = [beat for beat in beats if beat.kind in _NEVER_DROPPED]
             beats += [Beat("kill", blow.step, ALWAYS, [blow]) for blow in played.blows if blow.kill]
         else:
-            beats = self._best(played.number, [*beats, *_fights(played)])
+            beats = self._best(played, [*beats, *_fights(played)])
         order = {step.number: place for place, step in enumerate(played.steps)}
-        return sorted(beats, key=lambda beat: order[beat.step.number])
+        return list(_in_company(sorted(beats, key=lambda beat: order[beat.step.number])))
 
-    def _best(self, number: int, beats: list[Beat]) -> list[Beat]:
+    def _best(self, played: Round, beats: list[Beat]) -> list[Beat]:
         chosen = [beat for beat in beats if beat.rank >= ALWAYS]
         kills = sum(beat.kind == "kill" for beat in chosen)
-        room = min(_MOST_EXTRAS, round(self._pace * number) - self._told - kills)
-        rest = [beat for beat in beats if (_WORTH_TELLING if kills else _DULL) < beat.rank < ALWAYS]
+        # In a thinly logged round, whatever a player stopped to write down was worth it.
+        thin = len(played.blows) <= _THIN and played.steps[-1].before.detail == "highlights"
+        floor = 0 if thin else _WORTH_TELLING if kills else _DULL
+        room = min(_MOST_EXTRAS, round(self._pace * played.number) - self._told - kills)
+        rest = [beat for beat in beats if floor < beat.rank < ALWAYS]
         seen = Counter({kind: count // 2 for kind, count in self._kinds.items()})
-        extras = min(len(rest), max(room, 0 if kills else 1))
+        extras = len(rest) if thin else min(len(rest), max(room, 0 if kills else 1))
         for _ in range(extras):
             best = max(rest, key=lambda beat: beat.rank - 2 * sum(seen[mark] for mark in _marks(beat)))
             rest.remove(best)
@@ -67,6 +72,19 @@ class Planner:
             self._kinds[best.kind] += 1
         self._told += kills + extras
         return chosen
+
+
+def _in_company(beats: list[Beat]) -> Iterator[Beat]:
+    """Makes one beat of allies who arrive or leave together, for one reason."""
+
+    def party(beat: Beat) -> object:
+        if beat.kind not in ("arrival", "departure"):
+            return beat
+        figure = beat.step.before.figures[beat.step.played["figure"]]
+        return beat.kind, figure.side, figure.status, beat.step.played.get("reason")
+
+    for _, (first, *others) in groupby(beats, party):
+        yield replace(first, companions=[each.step for each in others])
 
 
 def _marks(beat: Beat) -> set[str]:
@@ -115,7 +133,8 @@ def _fights(played: Round) -> Iterator[Beat]:
             survived = [blow for blow in survived if blow.attack.target != blows[0].attack.target]
     exchanged = Counter(frozenset(blow.pair) for blow in played.blows)
     for blows in _grouped(survived, lambda blow: frozenset(blow.pair)):
-        if len({blow.pair for blow in blows}) == 2 and len(blows) == exchanged[frozenset(blows[0].pair)]:
+        whole = len(blows) == exchanged[frozenset(blows[0].pair)] and not any(blow.attack.charge for blow in blows)
+        if whole and len({blow.pair for blow in blows}) == 2:
             yield Beat("duel", blows[-1].step, 4.5 + any(blow.attack.wounds for blow in blows), blows)
         else:
             rank, blow = max(((_interest(blow), blow) for blow in blows), key=lambda each: each[0])

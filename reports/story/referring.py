@@ -50,6 +50,8 @@ class Cast:
         self.setup = setup
         self.labels = _side_labels(setup)
         self.sides = {side: _side_name(label) for side, label in self.labels.items()}
+        # The figures that need their side's name to tell them from an enemy.
+        self.by_side: set[str] = set()
         self.names = self._figure_names()
         epithets = {key: [_epithet(text) for text in each.epithets] for key, each in setup.figures.items()}
         taken = Counter(text.lower() for own in epithets.values() for text in own)
@@ -83,6 +85,8 @@ class Cast:
                     owner = self.side_possessive(side) if len(in_side) > 1 else "the"
                     place = f"{english.ordinal(seen[side])} " if in_side[side] > 1 else ""
                     name = f"{owner} {place}{name.removeprefix('the ')}"
+                if len(in_side) > 1:
+                    self.by_side.add(figure.id)
                 names[figure.id] = name
         return names
 
@@ -109,6 +113,9 @@ class Mentions:
     def new_sentence(self) -> None:
         self._bound, self._in_sentence, self._ornate = {}, (), False
 
+    def has_used(self, pronoun: str) -> bool:
+        return pronoun in self._bound
+
     def words_for(self, value: Value, form: str, opens: bool) -> str:
         match value:
             case Who():
@@ -119,8 +126,7 @@ class Mentions:
                 return english.joined([self.cast.names[each] for each in value.figures])
             case Team():
                 self._claimed += ("they",)
-                self.clumsiness += value.side in self._in_sentence
-                self._in_sentence += (value.side,)
+                self._mention_side(value.side)
                 return self.cast.side_possessive(value.side) if form == "his" else self.cast.sides[value.side]
             case Thing():
                 plural = english.is_plural(value.name)
@@ -152,9 +158,16 @@ class Mentions:
             self.clumsiness += 2 if figure in self._in_sentence else 1
         if form in ("", "who") or (form == "his" and opens):
             self._subject, self._as_they = figure, pronoun == "they"
+        side = self.cast.setup.side_of[figure]
+        if figure in self.cast.by_side and not pronoun:
+            self._mention_side(side)
         self._named += (figure,)
         self._in_sentence += (figure,)
         return english.possessive(words) if form == "his" and not pronoun else words
+
+    def _mention_side(self, side: str) -> None:
+        self.clumsiness += f"side {side}" in self._in_sentence
+        self._in_sentence += (f"side {side}",)
 
     def _first_mention(self, figure: str, form: str) -> str:
         known, self.introduced = figure in self.introduced, self.introduced | {figure}
@@ -182,7 +195,8 @@ class Mentions:
         pronoun = self.cast.pronouns(held.owner)
         if form == "name":
             return held.weapon.name
-        own = pronoun and held.owner == self._subject and self._bound.get(pronoun, held.owner) == held.owner
+        # “Cut him down with his axe” is clear enough, as a weapon can only be the subject's.
+        own = held.owner == self._subject
         if pronoun == "they" and any(self.cast.pronouns(each) == "they" for each in set(self._named) - {held.owner}):
             own = False
         if not (pronoun and own) or english.has_determiner(held.weapon.name):

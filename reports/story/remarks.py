@@ -22,8 +22,8 @@ def after_kill(stage: Stage, draft: Draft, played: Round, blow: Blow, link: str)
     assert blow.kill
     cue = Cue(blow.attack.kind, "kill", a=Who(blow.attack.figure), t=Who(blow.attack.target))
     cue.add(side=Team(blow.side), foe=Team(blow.other_side))
-    if (blow.attack.effect or "").strip(" ."):
-        draft.say("kill_effect", Cue(effect=english.fragment(blow.attack.effect or "")))
+    if effect := english.fragment(blow.attack.effect):
+        draft.quote(f"({english.capitalised(effect)}{'.' * effect[-1].isalnum()})")
     said = stage.length != "brief" and _rule(stage, draft, blow)
     fellows = [each for each in blow.step.after.figures.values() if each.side == blow.other_side]
     if all(each.status in ("killed", "left") for each in fellows) and len(fellows) > 1:
@@ -35,7 +35,7 @@ def after_kill(stage: Stage, draft: Draft, played: Round, blow: Blow, link: str)
         or _long_odds(stage, draft, cue, blow, blow.wounds_left)
         or _objective(stage, draft, cue, played, blow)
         or _lead(stage, draft, cue, blow)
-    ) and (blow.kill.first and link != "first"):
+    ) and (blow.kill.first and link != "first" and stage.allow("first", 1)):
         draft.say("first_kill", cue.add(first_wound=blow.first_wound))
 
 
@@ -43,7 +43,7 @@ def after_blow(stage: Stage, draft: Draft, blow: Blow) -> None:
     cue = Cue(blow.attack.kind, a=Who(blow.attack.figure), t=Who(blow.attack.target), side=Team(blow.side))
     if _rule(stage, draft, blow) or not blow.attack.wounds or _long_odds(stage, draft, cue, blow, 1):
         return
-    if blow.first_wound and stage.length == "standard":
+    if blow.first_wound and stage.length == "standard" and draft.chance(0.7, 8) and stage.allow("first", 1):
         draft.say("first_wound", cue)
 
 
@@ -95,8 +95,8 @@ def _history(stage: Stage, draft: Draft, cue: Cue, blow: Blow) -> bool:
     for pool, pair in (("old_score", blow.pair[::-1]), ("old_victim", blow.pair)):
         found = next((each for each in past.kills if (each.figure, each.target) == pair and each.times), None)
         if found and stage.allow(pool, 2):
-            draft.cite(0)
-            draft.say(pool, cue.add(last_meeting=found.last_meeting, n=english.number(found.times + 1)))
+            times = "twice" if found.times == 1 else english.amount(found.times + 1, "time")
+            draft.say(pool, cue.add(last_meeting=found.last_meeting, times=times))
             return True
     return False
 
@@ -106,10 +106,12 @@ def _objective(stage: Stage, draft: Draft, cue: Cue, played: Round, blow: Blow) 
     step, side_of = blow.step, stage.setup.side_of
     if stage.setup.scenario.kind != "objectives" or not stage.setup.scenario.objectives:
         return False
-    near = guards(step.before)
-    key = next((key for key, figures in near.items() if blow.attack.target in figures), None)
-    left = [each for each in near.get(key or "", ()) if each != blow.attack.target]
-    if key is None or any(side_of[each] != blow.side for each in left):
+    victim = blow.attack.target
+    key = next(iter(guards(step.before._replace(figures={victim: step.before.figures[victim]}))), None)
+    if key is None:
+        return False
+    left = guards(step.after._replace(objectives={key: step.after.objectives[key]})).get(key, ())
+    if any(side_of[each] != blow.side for each in left):
         return False
     if not stage.allow(("objective", played.number), 2) or not stage.allow((key, played.number), 1):
         return False

@@ -17,7 +17,7 @@ def tell_round_end(stage: Stage, played: Round, earlier: Round | None) -> Paragr
     before = earlier.end if earlier else None
     draft = stage.voice.draft("end", played.number, sorted(scored.held.items()), vanished and vanished.objective)
     if stage.length != "brief" and not _last_stand(stage, draft, end):
-        _ground(stage, draft, end, before, vanished and vanished.objective)
+        _ground(stage, draft, end, before, vanished.objective if vanished else None)
     if vanished:
         _vanishing(stage, draft, end, vanished, before)
     return draft.paragraph(played.number, "beat", end.number) if draft.sentences else None
@@ -54,7 +54,7 @@ def _ground(stage: Stage, draft: Draft, end: Step, before: Step | None, vanishin
         now, then = held.get(key, ()), was.get(key, ())
         if now == then or key == vanishing or stage.remarks[key, end.round]:
             continue
-        cue = Cue(o=Thing(stage.places.objective(key, end.before.objectives)))
+        cue = Cue(o=Thing(stage.places.objective(key, end.before.objectives, (*now, *then))))
         figures = scored.guards.get(key, ())
         if len(now) == 1:
             cue.add(side=Team(now[0]), g=0 < len(figures) <= 2 and Several(figures))
@@ -81,8 +81,8 @@ def _ground(stage: Stage, draft: Draft, end: Step, before: Step | None, vanishin
 def _vanishing(stage: Stage, draft: Draft, end: Step, vanished: e.ObjectiveVanished, before: Step | None) -> None:
     scored, places, key = end.all(e.RoundScored)[0], stage.places, vanished.objective
     sides, figures = scored.held.get(key, ()), scored.guards.get(key, ())
-    name = places.objective(key, end.before.objectives)
-    cue = Cue(o=Thing(name), divine=places.divine)
+    name = places.objective(key, end.before.objectives, () if 0 < len(figures) <= 2 else sides)
+    cue = Cue(o=Thing(name), divine=places.divine, one_of=name.startswith("one of "))
     if len(sides) > 1 or len({stage.setup.side_of[each] for each in figures}) > 1:
         cue.add("disputed", g=len(figures) == 2 and Several(figures))
     elif sides or figures:

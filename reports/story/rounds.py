@@ -60,7 +60,8 @@ def _quiet_stretch(stage: Stage, played: Round, action: list[Beat]) -> Paragraph
     steps = list(takewhile(lambda step: step is not first and step.number not in told, played.steps))
     moves = [(step, move) for step in steps if (move := step.first(e.FigureMoved)) and move.how != "fix"]
     attacks = [(step, attack) for step in steps if (attack := step.first(e.AttackMade))]
-    if len(moves) + len(attacks) < 3 and (action or not played.end):
+    worth_a_line = len(moves) > 2 if action else played.end or len(moves) + len(attacks) > 2
+    if not worth_a_line:
         return None
     side_of, gained = stage.setup.side_of, Counter[str]()
     for _, move in moves:
@@ -73,7 +74,8 @@ def _quiet_stretch(stage: Stage, played: Round, action: list[Beat]) -> Paragraph
     cue.add(all_advanced=len(forward) == sides, side=len(forward) == 1 and Team(forward[0]))
     cue.add(attacks=bool(attacks), several=len(attacks) > 2, shots_traded=len(shooting) > 1)
     cue.add(hurt=any(step.first(e.FigureWounded) for step in steps), whole_round=bool(played.end) and not action)
-    present = [side for side in stage.cast.sides if played.steps[0].before.living(side)]
+    figures = played.steps[0].before.figures.values()
+    present = list({each.side for each in figures if each.status in ("living", "reserve")})
     cue.add(alone=len(present) == 1 and played.number > 1 and not attacks and Team(present[0]))
     # Highlights leave things out, so a round with no entries was not for certain a round with no shots.
     cue.add(every_die=all(step.before.detail == "dice" for step in steps))

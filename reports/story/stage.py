@@ -7,7 +7,7 @@ from batrep.domain.fields import Point
 from batrep.domain.record_entries import StoryLength
 from batrep.reports.story import english
 from batrep.reports.story.phrasing import Cue, Draft, Voice
-from batrep.reports.story.places import Places, Spot
+from batrep.reports.story.places import Places
 from batrep.reports.story.referring import Cast
 
 _ANOTHER_PART_OF_THE_FIELD = 0.55
@@ -22,7 +22,7 @@ class Stage:
         # How often each kind of remark has been made, so that none becomes a habit.
         self.remarks: Counter[object] = Counter()
         self._last_at: Point | None = None
-        self._last_spot: Spot | None = None
+        self._last_spot: str | None = None
 
     def draft(self, kind: str, step: Step) -> Draft:
         dice = [getattr(fact, "faces", ()) for fact in step.facts]
@@ -39,19 +39,24 @@ class Stage:
         """Where a beat happened: `place` ends a clause, and `here` or `elsewhere` may open one."""
         at, before = step.after.figures[figure].at, self._last_at
         self._last_at = at
-        if where and where.strip(" ."):
+        if words := english.located(where):
             self._last_spot = None
-            return Cue("stated", **{"here" if front else "place": english.located(where)})
+            return Cue("stated", **{"here" if front and self._opens_anew(words) else "place": words})
         spot = self.places.spot(at, step.before.objectives)
-        if front and self.places.far_apart(at, before, _ANOTHER_PART_OF_THE_FIELD) and draft.chance(0.6, 2):
-            self._last_spot = spot
+        moved_on = front and self.places.far_apart(at, before, _ANOTHER_PART_OF_THE_FIELD)
+        if moved_on and draft.chance(0.7, 2):
+            self._last_spot = spot and spot.landmark
             return Cue("elsewhere")
+        front = front and spot is not None and self._opens_anew(spot.words)
         likely = (0.9 if front else 0.35) / (1 + self.remarks[spot] / 3)
-        if spot is None or spot == self._last_spot or not draft.chance(likely, 3):
+        if spot is None or spot.landmark == self._last_spot or not draft.chance(likely, 3):
             return Cue()
-        self._last_spot = spot
+        self._last_spot = spot.landmark
         self.remarks[spot] += 1
         return Cue(**{"here" if front else "place": spot.words if self.remarks[spot] % 2 else spot.short})
+
+    def _opens_anew(self, words: str) -> bool:
+        return english.first_word(words).lower() != self.voice.last_opener
 
 
 def _seed(battle: Battle) -> str:

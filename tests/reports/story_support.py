@@ -9,7 +9,7 @@ from batrep.domain.game_file import referee_game
 from batrep.domain.refusal import Refused
 from batrep.reports.story import tell
 from tests.simulate import next_entry, oddity, random_setup
-from tests.support import after
+from tests.support import after, small_game
 
 LENGTHS = ("brief", "standard", "full")
 RULE = {"name": "Thick Hide", "effects": [{"kind": "modifier", "roll": "melee", "against": True, "amount": -1}]}
@@ -76,6 +76,25 @@ def varied_battle(seed):
         except Refused:
             continue
     return battle
+
+
+def freeform(*entries, a=None, b=None, x=None, y=None, **fields):
+    """Red's Ada and Bram against Blue's Xan and Yara, scored by kills, with these changes to each figure."""
+    game = small_game("freeform", entries, **{"scenario": {"kind": "kills"}, **fields})
+    figures = [figure for side in game["sides"] for figure in side["figures"]]
+    for figure, name, changes in zip(figures, ("Ada", "Bram", "Xan", "Yara"), (a, b, x, y), strict=True):
+        figure.update({"name": name, **(changes or {})})
+    for side, name in zip(game["sides"], ("Cole", "Zed"), strict=True):
+        side["figures"].append({"id": name.lower(), "name": name})
+    return referee_game(game)
+
+
+def attack(figure, target, kind="melee", result="killed", **fields):
+    return {"do": "attack", "figure": figure, "target": target, "kind": kind, "result": result, **fields}
+
+
+def every_wording(battle, length=None):
+    return [prose(after(battle, {"do": "tell", "wording": wording}), length) for wording in range(12)]
 
 
 def texts(battle, length=None, **options):
