@@ -64,10 +64,21 @@ def test_a_mordheim_game_is_typed_up_by_keyboard_and_gives_a_true_report(server,
         "failed a rout test",
         "fled",
         "Giant Rat",
-        "out of action",
+        "Taken out by Veskit in round 3",
         "the bell tower",
     ):
-        assert told in report
+        assert told in " ".join(report.split())
+    # Row N is entry N + 1, since the new figure came first.
+    story = server.api.get(f"/api/games/{game}/story").json()["paragraphs"]
+    for row, round_, names in (
+        (12, 3, "Aldric Gnaw"),
+        (16, 3, "Veskit Otto"),
+        (18, 4, "Anselm Rat"),
+        (20, 4, "Aldric Veskit"),
+    ):
+        [beat] = [each for each in story if each["kind"] == "beat" and row + 1 in each["entries"]]
+        assert beat["round"] == round_
+        assert all(name in beat["text"] for name in names.split())
     assert not re.search(r"\b(kill\w*|dead|died?|death|slain)\b", report, re.IGNORECASE)
 
 
