@@ -68,13 +68,14 @@ class Member(NamedTuple):
 
 
 class Force(NamedTuple):
-    """`side` counts from 0, and gives the colour."""
+    """`side` counts from 0, and gives the colour. `tally` heads the column of kills."""
 
     side: int
     name: str
     player: str | None
     columns: tuple[str, ...]
     members: tuple[Member, ...]
+    tally: str = "Kills"
 
 
 class Spotlight(NamedTuple):

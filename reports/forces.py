@@ -41,7 +41,8 @@ def forces(battle: Battle, portrait: Callable[[Figure], Photo | None]) -> list[F
             )
             for figure in side.figures
         )
-        found.append(Force(index, side.name, side.player or None, tuple(label for _, label in columns), members))
+        tally = "Kills" if battle.setup.casualty == "killed" else "KOs"
+        found.append(Force(index, side.name, side.player or None, tuple(label for _, label in columns), members, tally))
     return found
 
 
