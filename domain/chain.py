@@ -46,7 +46,7 @@ def chained(facts: Iterable[Fact], after: Event | None, entry: int, at: str, by:
     for fact in facts:
         seq += 1
         name = type(fact).__name__
-        data = _adapter(name).dump_python(fact, mode="json", exclude_defaults=True)
+        data = _adapter(type(fact)).dump_python(fact, mode="json", exclude_defaults=True)
         # Keys sort as at, by, data, entry, hash, prev, seq, type, v: the hash goes between these two halves.
         start = rfc8785.dumps({"at": at, "by": by, "data": data, "entry": entry})[:-1]
         end = f',"prev":"{prev}","seq":{seq},"type":"{name}","v":{fact.VERSION}}}'.encode()
@@ -69,10 +69,10 @@ def read_line(line: bytes) -> Event:
                 f"Event {shown(fields['seq'])} is version {shown(fields['v'])} of {shown(name)}, which this batrep "
                 "does not know. It was probably written by a newer one: upgrade batrep to open this game.",
             )
-    fact = _adapter(name).validator.validate_python(data)
+    fact = _adapter(kind).validator.validate_python(data)
     return Event(fields["seq"], fields["entry"], fields["at"], fields["by"], fact, fields["hash"], line)
 
 
 @cache
-def _adapter(name: str) -> TypeAdapter[Fact]:
-    return TypeAdapter(FACT_TYPES[name])
+def _adapter(kind: type[Fact]) -> TypeAdapter[Fact]:
+    return TypeAdapter(kind)

@@ -35,7 +35,7 @@ def postgres_factory(url: str, environment: Environment) -> PostgresFactory:
     )
     factory = PostgresFactory(environment)
     factory.datastore = datastore = _Datastore(
-        *[""] * 5,  # type: ignore[arg-type]
+        *[""] * 5,
         connect_timeout=_SECONDS_TO_WAIT,
         lock_timeout=_SECONDS_TO_WAIT,
         idle_in_transaction_session_timeout=60,

@@ -10,7 +10,7 @@ from batrep.domain.events import DiceRolled
 from batrep.domain.refusal import Refused
 from batrep.domain.rulesets import ruleset_of
 from batrep.reports.describe import describe_entry
-from batrep.reports.replay import STRIDES, Replay
+from batrep.reports.replay import STRIDES, Replay, Stride
 from batrep.reports.story import Story, tell
 from batrep.webapp.access import Visit, game_route
 
@@ -22,7 +22,7 @@ blueprint = Blueprint("replay", __name__)
 def page(visit: Visit) -> ResponseReturnValue:
     # What was known at the time includes text that has since been struck, which the public does not get.
     known = request.args.get("view") == "known" and not visit.public
-    stride = next((each for each in STRIDES if each == request.args.get("by")), "entry")
+    stride: Stride = next((each for each in STRIDES if each == request.args.get("by")), "entry")
     replay = Replay(visit.battle, known, stride)
 
     def link(place: int) -> str:

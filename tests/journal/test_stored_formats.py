@@ -1,0 +1,88 @@
+"""What a release stored opens, whole, in every later one. Never regenerate a folder of tests/stored/."""
+
+import io
+import json
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from batrep.domain import chain
+from batrep.domain.archive import read_archive
+from batrep.domain.events import Fact, NoteMade
+from batrep.domain.journal import Journal
+from batrep.domain.journal.backup import restore
+from batrep.domain.standing import state_json
+from batrep.webapp.app import create_app
+from batrep.webapp.settings import Settings
+from tests.support import bearer
+
+FORMATS = sorted((Path(__file__).parents[1] / "stored").iterdir())
+pytestmark = pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
+
+
+def expected(folder):
+    return json.loads((folder / "expected.json").read_text("utf-8"))
+
+
+def assert_opens(journal, game, wanted):
+    battle = journal.games.load(game)
+    assert (battle.head, state_json(battle)) == (wanted["head"], wanted["state"])
+    assert journal.games.verify(game).battle.head == wanted["head"]
+
+
+def assert_whole(settings, folder):
+    app, wanted = create_app(settings), expected(folder)
+    journal, client = app.extensions["batrep.journal"], app.test_client()
+    for game, kept in wanted["games"].items():
+        assert_opens(journal, game, kept)
+        assert client.get(f"/games/{game}/report", headers=bearer(kept["watch_key"])).status_code == 200
+    assert len(client.get("/api/games", headers=bearer(wanted["host_key"])).json["games"]) == len(wanted["games"])
+    assert client.get(wanted["post"]).status_code == 200
+    assert {key: [each.name for each in journal.warbands.get(key).figures] for key in wanted["warbands"]} == wanted[
+        "warbands"
+    ]
+    journal.close()
+
+
+def test_the_store_opens(folder, tmp_path):
+    shutil.copy(folder / "batrep.sqlite", tmp_path)
+    assert_whole(Settings(tmp_path), folder)
+
+
+@pytest.mark.both_stores
+def test_the_backup_restores(folder, tmp_path, database_url):
+    journal = Journal(tmp_path, database_url)
+    restore(journal, io.BytesIO((folder / "store.backup").read_bytes()))
+    journal.close()
+    assert_whole(Settings(tmp_path, database_url), folder)
+
+
+def test_the_archive_imports_and_exports_unchanged(folder, journal):
+    content, wanted = (folder / "game.batrep").read_bytes(), expected(folder)
+    game = journal.games.import_file(content)
+    assert_opens(journal, game, wanted["games"][wanted["archived"]])
+    assert read_archive(journal.games.archive(game)) == read_archive(content)
+
+
+def test_an_old_event_is_upcast_in_memory_and_keeps_its_line_and_hash(folder, monkeypatch):
+    """Rehearses the next format: a note's `text` becomes `words`."""
+
+    @dataclass(frozen=True)
+    class NextNoteMade(Fact):
+        VERSION = NoteMade.VERSION + 1
+        words: str
+
+    line = next(
+        line for line in read_archive((folder / "game.batrep").read_bytes()).lines if b'"type":"NoteMade"' in line
+    )
+    old = chain.read_line(line)
+    monkeypatch.setitem(chain.FACT_TYPES, "NoteMade", NextNoteMade)
+    monkeypatch.setitem(chain.UPCASTS, ("NoteMade", NoteMade.VERSION), lambda data: {"words": data["text"]})
+    assert chain.read_line(line) == old._replace(fact=NextNoteMade(old.fact.text))
+
+
+def test_between_them_the_stores_have_every_kind_of_event(folder):
+    stored = b"".join((each / "batrep.sqlite").read_bytes() for each in FORMATS)
+    assert [name for name in chain.FACT_TYPES if f"game:{name}".encode() not in stored] == []
