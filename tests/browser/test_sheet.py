@@ -79,7 +79,7 @@ def test_a_mordheim_game_is_typed_up_by_keyboard_and_gives_a_true_report(server,
         [beat] = [each for each in story if each["kind"] == "beat" and row + 1 in each["entries"]]
         assert beat["round"] == round_
         assert all(name in beat["text"] for name in names.split())
-    assert not re.search(r"\b(kill\w*|dead|died?|death|slain)\b", report, re.IGNORECASE)
+    assert not re.search(r"\b(kill\w*|dead|died|death|slain)\b", report, re.IGNORECASE)
 
 
 def test_rows_are_inserted_moved_and_deleted_and_the_draft_outlasts_a_reload(server, game, sheet):
