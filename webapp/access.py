@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import wraps
+from functools import lru_cache, wraps
 from typing import Any, Literal
 
 from blinker import Namespace
@@ -137,7 +137,11 @@ def published_visit(game: str, listing: Listing) -> Visit:
     """A game as the public sees it, whoever is asking."""
     if listing.published is None:
         raise NoSuchGame
-    return Visit(game, journal().games.get(game).as_known_at(listing.published.version), listing, public=True)
+    return Visit(game, _pinned(journal().games.get(game), listing.published.version), listing, public=True)
+
+
+# A game that has moved on since it was published would otherwise be folded again for each reader and picture.
+_pinned = lru_cache(maxsize=8)(Battle.as_known_at)
 
 
 def _admit_body(max_bytes: int | None) -> None:
