@@ -74,7 +74,7 @@ export function actionPanel(session) {
   const attacks = withinStriking(session, mover).length > 0;
   const boost = ({ name, inches: extra }) => toggle(".pad-fact", { type: "boost", name }, draft.boosts?.includes(name), [el("strong", {}, name), el("span", {}, `+${inches(extra)}, once a game`)]);
   const moves = move >= LEAST_MOVE || dash > 0;
-  const hint = moves ? `${onMap ? "Tap the table to move" : "Move"}${attacks ? ", or pick a target" : ""}.` : attacks ? "Pick a target, or end here." : "All that is left is to end the activation.";
+  const hint = moves ? `${onMap ? "Tap the table to move" : "Move"}${attacks ? ", or pick a target" : ""}.` : attacks ? "Pick a target, or end here." : "Nothing left but to end.";
   return {
     figure: mover,
     title: mover.name,

@@ -83,7 +83,10 @@ function standingPanel(session) {
     title: screen.status,
     hint: screen.sealed ? "This game is sealed." : screen.finished ? "The game is over." : "You are watching. This page follows the game.",
     body: screen.finished ? screen.sides.map(finalScore) : initiativeOrder(session),
-    foot: el(`a.button.block.${screen.finished ? "primary.large" : ""}`, { href: urls.reportUrl }, screen.finished ? "Read the report" : "Read the report so far"),
+    foot: [
+      document.getElementById("rematch") && el("button.block", { form: "rematch" }, "Rematch"),
+      el(`a.button.block.${screen.finished ? "primary.large" : ""}`, { href: urls.reportUrl }, screen.finished ? "Read the report" : "Read the report so far"),
+    ],
   };
 }
 
