@@ -1,9 +1,11 @@
 """The parts of the play page that the server draws, with or without scripts, and again after each entry."""
 
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
-from flask import render_template
+from flask import current_app
 
+from batrep.domain.battle import Battle
 from batrep.domain.events import DiceRolled
 from batrep.domain.fields import Json
 from batrep.reports.describe import describe_step
@@ -11,7 +13,8 @@ from batrep.webapp.access import Visit
 from batrep.webapp.pad.table import table_json
 
 _RECENT = 12
-_PARTS = ("score", "earlier", "thrown", "latest", "recent", "roster", "notices", "after")
+_SAME_FOR_ALL = ("score", "earlier", "thrown", "recent", "roster")
+_FOR_THIS_CALLER = ("latest", "notices", "after")
 
 
 class Result(NamedTuple):
@@ -21,12 +24,23 @@ class Result(NamedTuple):
     flagged: bool
 
 
+# Every screen at a table asks for the same thing within a second. It is kept for as long as that battle is.
+_drawn: WeakKeyDictionary[Battle, tuple[Json, list[Result], dict[str, str]]] = WeakKeyDictionary()
+
+
 def screen_json(visit: Visit) -> Json:
-    battle, table = visit.battle, table_json(visit.battle)
-    results = [
-        Result(step.number, describe_step(step), step.all(DiceRolled), step.number in step.after.flagged[-1:])
-        for step in reversed(battle.play[-_RECENT:])
-    ]
-    context = {"visit": visit, "results": results, "table": table}
-    html = {part: render_template("web/play_parts.html", part=part, **context).strip() for part in _PARTS}
-    return {**table, "html": html}
+    battle = visit.battle
+    if battle not in _drawn:
+        table = table_json(battle)
+        results = [
+            Result(step.number, describe_step(step), step.all(DiceRolled), step.number in step.after.flagged[-1:])
+            for step in reversed(battle.play[-_RECENT:])
+        ]
+        _drawn[battle] = table, results, _parts(_SAME_FOR_ALL, visit=visit, results=results, table=table)
+    table, results, shared = _drawn[battle]
+    return {**table, "html": shared | _parts(_FOR_THIS_CALLER, visit=visit, results=results)}
+
+
+def _parts(names: tuple[str, ...], **context: object) -> dict[str, str]:
+    template = current_app.jinja_env.get_template("web/play_parts.html")
+    return {part: template.render(context, part=part).strip() for part in names}
