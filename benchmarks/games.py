@@ -26,6 +26,14 @@ def long_game(long_enough: Callable[[Battle], bool]) -> Any:
     return game_file_of(battle)
 
 
+def repeated(game: Any, times: int) -> Any:
+    """The same whole rounds again and again, with everyone healed and put back in between."""
+    figures = [figure for side in game["sides"] for figure in side["figures"]]
+    reset = [{"do": "adjust", "figure": figure["id"], "wounds": 0} for figure in figures]
+    reset += [{"do": "place", "figure": figure["id"], "to": figure["at"], "fix": True} for figure in figures]
+    return {**game, "entries": [*reset, *game["entries"]] * times}
+
+
 def raw_read(data: Path, game: str) -> Callable[[], object]:
     database = sqlite3.connect(data / "batrep.sqlite")
     select = "SELECT state FROM stored_events WHERE originator_id = ? ORDER BY originator_version"

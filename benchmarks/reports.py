@@ -18,7 +18,7 @@ from batrep.reports.pdf_render import BASE_URL
 from batrep.webapp.app import create_app
 from batrep.webapp.examples import example_game
 from batrep.webapp.settings import Settings
-from benchmarks.games import long_game, raw_read
+from benchmarks.games import long_game, raw_read, repeated
 from benchmarks.measure import Connection, Ratio, medians, milliseconds
 from tests.support import BATREP, HOST, HOST_KEY, Server
 
@@ -61,8 +61,8 @@ def pdf(data: Path) -> Iterator[Ratio]:
 
 
 def length(data: Path) -> Iterator[Ratio]:
-    short = long_game(lambda battle: battle.state.round > 4)
-    long = long_game(lambda battle: battle.version >= 10 * len(short["entries"]))
+    four_rounds = long_game(lambda battle: battle.state.round > 4)
+    short, long = repeated(four_rounds, 1), repeated(four_rounds, 10)
     app = create_app(Settings(data, host_key=HOST_KEY))
     client, titles = app.test_client(), itertools.count()
 

@@ -15,6 +15,7 @@ from tests.postgres import Postgres, postgres_programs
 from tests.support import BATREP, HOST_KEY, Server, environment, missing
 from tests.wordpress import WordPress, wordpress_is_installed
 
+pytest.register_assert_rewrite("tests.browser.checks")
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 

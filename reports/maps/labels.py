@@ -33,6 +33,13 @@ class Box(NamedTuple):
             and other.top < self.bottom + margin
         )
 
+    def meets_any(self, others: list["Box"], margin: float) -> bool:
+        # `meets`, unrolled: nearly all of a crowded map's time is spent here.
+        left, top, right, bottom = self.left - margin, self.top - margin, self.right + margin, self.bottom + margin
+        return any(
+            left < east and west < right and top < south and north < bottom for west, north, east, south in others
+        )
+
     def nearest(self, point: Point) -> Point:
         return min(max(point[0], self.left), self.right), min(max(point[1], self.top), self.bottom)
 
@@ -65,39 +72,35 @@ class Labeller:
 
     def place(self, centre: Point, radius: float, width: float, height: float) -> Placed | None:
         """None where the table is too full for it."""
-        best: tuple[float, Placed] | None = None
+        best, least = None, math.inf
         for distance in _DISTANCES:
-            if best and best[0] <= distance:
+            if least <= distance:
                 break
-            reach = Box.around(centre, 2 * (radius + distance + width), 2 * (radius + distance + height))
+            out = radius + distance
+            reach = Box.around(centre, 2 * (out + width), 2 * (out + height))
             tokens = [box for at, box in self._tokens if at != centre and box.meets(reach, _NEAR)]
-            labels = [box for box in self._labels if box.meets(reach, 3)]
-            own = Box.around(centre, 2 * radius, 2 * radius)
+            others = tokens + [box for box in self._labels if box.meets(reach, 3)]
+            taken = [*others, Box.around(centre, 2 * radius - 2, 2 * radius - 2)]
             for rank, (across, down) in enumerate(_DIRECTIONS):
-                x = centre[0] + across * (radius + distance) + max(-1, min(1, 2 * across)) * width / 2
-                y = centre[1] + down * (radius + distance) + max(-1, min(1, 2 * down)) * height / 2
+                cost = distance + rank * 0.4
+                if least <= cost:
+                    break
+                x = centre[0] + across * out + max(-1, min(1, 2 * across)) * width / 2
+                y = centre[1] + down * out + max(-1, min(1, 2 * down)) * height / 2
                 box = self._nudged_in(Box.around((x, y), width, height))
-                if (
-                    box.meets(own)
-                    or any(box.meets(other, 1) for other in tokens)
-                    or any(box.meets(other, 1) for other in labels)
-                ):
+                if box.meets_any(taken, 1):
                     continue
-                unclear = any(box.meets(other, _NEAR) for other in tokens)
                 leader = _leader(centre, radius, box) if distance > _DISTANCES[0] else None
-                cost = distance + rank * 0.4 + unclear * (5 if leader else 45)
-                if best and best[0] <= cost:
-                    continue
-                cost += self._ink_under(box) + (_crossings(leader, labels + tokens) * 12 if leader else 0)
-                if best is None or cost < best[0]:
-                    best = cost, Placed(box, leader)
-        if best is None:
-            return None
-        placed = best[1]
-        # Names side by side need more room than names one over the other, or they read as one.
-        self._labels.append(placed.box._replace(left=placed.box.left - 6, right=placed.box.right + 6))
-        self.avoid_line(list(placed.leader or ()), 25)
-        return placed
+                cost += box.meets_any(tokens, _NEAR) * (5 if leader else 45)
+                cost += _crossed(leader, others) * 3 if leader and cost < least else 0
+                cost += self._ink_under(box) if cost < least else 0
+                if cost < least:
+                    best, least = Placed(box, leader), cost
+        if best:
+            # Names side by side need more room than names one over the other, or they read as one.
+            self._labels.append(best.box._replace(left=best.box.left - 6, right=best.box.right + 6))
+            self.avoid_line(list(best.leader or ()), 25)
+        return best
 
     def _nudged_in(self, box: Box) -> Box:
         across = max(0, self._bounds.left - box.left) + min(0, self._bounds.right - box.right)
@@ -122,5 +125,14 @@ def _along(start: Point, end: Point) -> Iterator[Point]:
         yield start[0] + (end[0] - start[0]) * step / steps, start[1] + (end[1] - start[1]) * step / steps
 
 
-def _crossings(line: tuple[Point, Point], boxes: list[Box]) -> int:
-    return sum(box.left < x < box.right and box.top < y < box.bottom for x, y in _along(*line) for box in boxes)
+def _crossed(line: tuple[Point, Point], boxes: list[Box]) -> float:
+    """How much of the line lies inside the boxes."""
+    (x, y), (end_x, end_y) = line
+    across, down = end_x - x or 1e-9, end_y - y or 1e-9
+    share = 0.0
+    for left, top, right, bottom in boxes:
+        if (left < x or left < end_x) and (x < right or end_x < right):
+            columns = sorted(((left - x) / across, (right - x) / across))
+            rows = sorted(((top - y) / down, (bottom - y) / down))
+            share += max(0, min(1, columns[1], rows[1]) - max(0, columns[0], rows[0]))
+    return share * math.hypot(across, down)
