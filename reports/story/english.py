@@ -92,6 +92,8 @@ def fragment(text: str | None) -> str:
     text = re.sub(r"(?<!\.)\.$", "", tidy(text or "")).strip()
     word = first_word(text)
     common = is_past_verb(word) or any(is_a(kind, word) for kind in ("preposition", "determiner", "state"))
+    # “Leaps the gap”.
+    common |= bool(re.match(r"[A-Z][a-z]+[^su]s (the|an?|his|her|its|their|up|down|over|into|onto|off) ", text))
     return text[0].lower() + text[1:] if common and word == word.capitalize() else text
 
 

@@ -65,6 +65,8 @@ def _deed(stage: Stage, draft: Draft, step: Step, deed: e.DeedDone) -> None:
     text, setup = english.fragment(deed.text) or deed.text.strip(), stage.setup
     found = english.words_of(text) or [""]
     own_name = english.words_of(setup.figures[deed.figure].name)
+    if found[0] in own_name:
+        text = deed.text.strip()[0] + text[1:]
     cue = Cue(a=Who(deed.figure), deed=text)
     if english.fragment(deed.where):
         place = stage.locate(draft, step, deed.figure, deed.where, front=True)

@@ -142,7 +142,7 @@ class Draft:
         faults = (
             20 * (not self.sentences and opener == self.voice.last_opener)
             + _CLUMSY * (mentions.clumsiness - self._mentions.clumsiness)
-            + 3 * (len(words) - len(set(words) - self._words))
+            + _CLUMSY * (len(words) - len(set(words) - self._words))
             + 2 * sum(own.count(word) > 1 + own.count(". ") for word in (" and ", " with ", " at "))
             + 3 * (opener == self._last_opener and isinstance(tokens[0], str))
             + 4 * (mentions.has_used("it") and "it" in english.words_of(own))
