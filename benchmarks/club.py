@@ -12,11 +12,13 @@ from typing import Any
 
 from batrep.domain.journal import Journal
 from batrep.webapp.examples import example_game
-from benchmarks.measure import Connection, Ratio, medians, milliseconds
+from benchmarks.measure import Connection, Ratio, medians
 from tests.support import Server, bearer, small_game
 
 SECONDS_OF_PLAY = 40
 SECONDS_BETWEEN_ENTRIES = 2
+# As in webapp/static/js/follow.js.
+SECONDS_BETWEEN_POLLS = 1.5
 
 
 def lists(data: Path) -> Iterator[Ratio]:
@@ -41,8 +43,8 @@ def tables(data: Path) -> Iterator[Ratio]:
 
 
 class _Evening:
-    """Each table has one screen that logs and two that watch. All three poll as the play page does, and each change
-    makes them fetch the new screen. With more than one table, PDFs render one after another throughout."""
+    """Each table has one screen that logs and two that follow, with the requests that the play page makes: all three
+    poll for the screen. With more than one table, PDFs render one after another throughout."""
 
     def __init__(self, server: Server, tables: int, seconds: float) -> None:
         self._server, self._seconds, self._ford = server, seconds, example_game("trouble-at-the-ford")
@@ -56,12 +58,7 @@ class _Evening:
 
     def play(self) -> float:
         jobs = [(0.0, self._printer())] if self._finished else []
-        for game in self._games:
-            keys = [*game["keys"]["sides"].values(), game["keys"]["watch"]]
-            jobs += [
-                (SECONDS_BETWEEN_ENTRIES, self._logger(game, keys[0])),
-                *((1, self._screen(game, key)) for key in keys),
-            ]
+        jobs += [job for game in self._games for job in self._table(game)]
         threads = [
             threading.Thread(target=self._repeat, args=(self._rng.random() * every, every, job)) for every, job in jobs
         ]
@@ -85,27 +82,23 @@ class _Evening:
                 self._errors.append(error)
                 return
 
-    def _logger(self, game: Any, key: str) -> Callable[[], None]:
-        connection, entries = Connection(self._server.port, bearer(key)), enumerate(self._ford["entries"])
+    def _table(self, game: Any) -> list[tuple[float, Callable[[], None]]]:
+        keys = [*game["keys"]["sides"].values(), game["keys"]["watch"]]
+        path, entries, seen = f"/games/{game['id']}", iter(self._ford["entries"]), dict.fromkeys(keys, 0)
+        pad = Connection(self._server.port, bearer(keys[0]))
 
         def log() -> None:
-            number, entry = next(entries)
-            self._times.append(
-                milliseconds(partial(connection.post, f"/api/games/{game['id']}/entries", entry, str(number)))
-            )
+            sent = {"entry": next(entries), "key": str(seen[keys[0]]), "seen": seen[keys[0]]}
+            start = time.perf_counter()
+            seen[keys[0]] = pad.post(f"{path}/play/pad", sent)["screen"]["version"]
+            self._times.append((time.perf_counter() - start) * 1000)
 
-        return log
+        def poll(key: str, connection: Connection) -> None:
+            if screen := connection.get(f"{path}/play/screen?seen={seen[key]}"):
+                seen[key] = max(json.loads(screen)["version"], seen[key])
 
-    def _screen(self, game: Any, key: str) -> Callable[[], None]:
-        connection, seen = Connection(self._server.port, bearer(key)), 0
-
-        def poll() -> None:
-            nonlocal seen
-            if changed := connection.get(f"/games/{game['id']}/version?seen={seen}"):
-                seen = json.loads(changed)["version"]
-                connection.get(f"/games/{game['id']}/play/screen")
-
-        return poll
+        screens = [partial(poll, key, Connection(self._server.port, bearer(key))) for key in keys]
+        return [(SECONDS_BETWEEN_ENTRIES, log), *((SECONDS_BETWEEN_POLLS, screen) for screen in screens)]
 
     def _printer(self) -> Callable[[], None]:
         connection = Connection(self._server.port)

@@ -23,7 +23,8 @@ class Ratio(NamedTuple):
 
     def __str__(self) -> str:
         figures = f"{self.measured:.4g} / {self.baseline:.4g} {self.unit}"
-        return f"{self.work:<46}{self.measured / self.baseline:>6.2f}×  (at most {self.target:g}×)  {figures}{'  MISSED' * (not self.met)}"
+        ratio = f"{self.measured / self.baseline:>6.2f}×  (at most {self.target:g}×)"
+        return f"{self.work:<48}{ratio}  {figures}{'' if self.met else '  MISSED'}"
 
 
 def milliseconds(work: Callable[[], object]) -> float:

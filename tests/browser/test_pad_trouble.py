@@ -29,7 +29,7 @@ def one_phone(shared_server, open_page, entries):
 
 def test_of_two_phones_racing_one_is_logged_and_the_other_is_shown_why_not(shared_server, open_page):
     game, red, blue = two_phones(shared_server, open_page, [ROLL_OFF])
-    blue.page.route("**/version*", lambda route: route.fulfill(status=204))
+    blue.page.route("**/play/screen?seen=*", lambda route: route.fulfill(status=204))
     for thumb in (red, blue):
         thumb.press(type="figure", id="a")
         thumb.dice([6])

@@ -2,19 +2,15 @@
 
 import contextlib
 import errno
-import logging
-import os
 import signal
 import socket
 import sys
 from dataclasses import replace
-from typing import Any
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 import click
 import ifaddr
 
-from batrep.domain import limits
 from batrep.domain.refusal import Failure
 from batrep.webapp.examples import add_examples
 from batrep.webapp.settings import Settings
@@ -31,9 +27,9 @@ def serve(port: int, host: str | None, lan: bool, demo: bool) -> None:
     """Run the server, and print the link that signs the host in."""
     # Imported here, so that the other commands start quickly.
     import segno
-    from waitress.server import create_server
 
     from batrep.webapp.app import create_app
+    from batrep.webapp.http_server import http_server
 
     host = host or ("0.0.0.0" if lan else "127.0.0.1")
     settings = Settings.from_environment()
@@ -45,18 +41,7 @@ def serve(port: int, host: str | None, lan: bool, demo: bool) -> None:
     journal = app.extensions["batrep.journal"]
     if demo:
         add_examples(journal)
-    # Waitress warns whenever a request has to wait for a thread, which is ordinary here.
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    server = create_server(
-        app,
-        sockets=[listener],
-        threads=8,
-        connection_limit=500 if os.name == "nt" else 900,
-        asyncore_use_poll=True,
-        max_request_body_size=limits.ARCHIVE_BYTES + 2 * limits.MEGABYTE,
-        ident="batrep",
-        **_behind_proxy(settings),
-    )
+    server = http_server(app, listener, settings)
     link = f"{settings.base_url or url}/join?{urlencode({'key': journal.keys.host()})}"
     if lan:
         with contextlib.suppress(UnicodeError):
@@ -89,18 +74,6 @@ def _network_address() -> str:
     reachable = [address for address in addresses if not address.startswith(("127.", "169.254."))]
     ranges = ("192.168.", "172.20.10.", "10.", "")
     return next((address for start in ranges for address in reachable if address.startswith(start)), "127.0.0.1")
-
-
-def _behind_proxy(settings: Settings) -> dict[str, Any]:
-    if not settings.base_url:
-        return {}
-    public = urlsplit(settings.base_url)
-    return {
-        "url_scheme": public.scheme,
-        "url_prefix": public.path,
-        "trusted_proxy": os.environ.get("BATREP_PROXY") or "127.0.0.1",
-        "trusted_proxy_headers": "x-forwarded-for",
-    }
 
 
 COMMANDS = (serve,)

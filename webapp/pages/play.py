@@ -29,14 +29,13 @@ def page(visit: Visit) -> ResponseReturnValue:
 @blueprint.get("/version")
 @game_route("read")
 def version(visit: Visit) -> ResponseReturnValue:
-    latest = visit.battle.version
-    return ("", 204) if request.args.get("seen") == str(latest) else jsonify(version=latest)
+    return ("", 204) if _seen(visit) else jsonify(version=visit.battle.version)
 
 
 @blueprint.get("/play/screen")
 @game_route("read")
 def screen(visit: Visit) -> ResponseReturnValue:
-    return jsonify(screen_json(visit))
+    return ("", 204) if _seen(visit) else jsonify(screen_json(visit))
 
 
 @blueprint.get("/play/forms")
@@ -54,3 +53,7 @@ def send(visit: Visit) -> ResponseReturnValue:
     except Unfinished as unfinished:
         return jsonify(question=unfinished.question)
     return jsonify(screen=screen_json(replace(visit, battle=battle)))
+
+
+def _seen(visit: Visit) -> bool:
+    return request.args.get("seen") == str(visit.battle.version)

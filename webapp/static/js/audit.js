@@ -38,7 +38,7 @@ if (game && document.querySelector("[data-live]")) {
   follow(game.follow, {
     version: () => game.version,
     changed: async (latest) => {
-      game.version = (await refreshed()) ?? latest;
+      game.version = (await refreshed()) ?? latest.version;
     },
   });
 }

@@ -1,11 +1,12 @@
-// Keeps a page in step with its game, by asking each second whether the version has changed.
+// Keeps a page in step with its game, by asking whether the version has changed.
 
-const EVERY_MS = 1000;
+// As seldom as still shows a change within two seconds: polls are most of a busy server's work.
+const EVERY_MS = 1500;
 const PATIENCE_MS = 5000;
 
 /**
- * `url` is the game's `play.version` and `version()` the one on show. `changed(latest)` is awaited whenever they
- * differ, and `reached(yes)` is told whether the server answered.
+ * `url` is the game's `play.version` or `play.screen`, and `version()` the one on show. `changed(answer)` is awaited
+ * whenever they differ, and `reached(yes)` is told whether the server answered.
  */
 export function follow(url, { version, changed, reached = () => {} }) {
   let timer;
@@ -21,7 +22,7 @@ export function follow(url, { version, changed, reached = () => {} }) {
         cache: "no-store",
         signal: AbortSignal.timeout(PATIENCE_MS),
       });
-      if (answer.status === 200) await changed((await answer.json()).version);
+      if (answer.status === 200) await changed(await answer.json());
       reached(answer.ok);
     } catch {
       reached(false);

@@ -97,9 +97,9 @@ if (part("tools")) {
 }
 pad.classList.add("live");
 session.run();
-follow(pad.dataset.versionUrl, {
+follow(pad.dataset.screenUrl, {
   version: () => session.screen.version,
-  changed: () => session.refresh(),
+  changed: (screen) => session.catchUp(screen),
   reached(yes) {
     drawn.offline = !yes;
     drawAlerts();

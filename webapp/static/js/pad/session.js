@@ -93,11 +93,9 @@ export class Session extends EventTarget {
   }
 
   /** Catches up with the other phone. Taps in the queue were meant for this screen, so it waits for them. */
-  async refresh() {
-    if (this.busy) return;
-    const before = this.screen;
-    const screen = await request(this.urls.screenUrl);
-    if (this.busy || this.screen !== before || !screen.figures) return;
+  catchUp(screen) {
+    // An entry of our own may have been answered while this was on its way.
+    if (this.busy || screen.version <= this.screen.version) return;
     this.show(screen);
     this.changed();
   }
