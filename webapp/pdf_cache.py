@@ -1,11 +1,12 @@
 """Makes PDFs one at a time, away from the request threads, and keeps the latest."""
 
 import threading
-from collections import OrderedDict, deque
+from collections import deque
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, wait
 
 from batrep.domain import limits
+from batrep.webapp.recent import Recent
 
 # The server has eight threads, and players must always find some free.
 MOST_WAITING = 4
@@ -14,19 +15,18 @@ MOST_QUEUED = 16
 
 class PdfCache:
     def __init__(self, most_bytes: int = 64 * limits.MEGABYTE, patience: float = 50) -> None:
-        self._most_bytes, self._patience = most_bytes, patience
+        self._patience = patience
         self._lock = threading.Lock()
         self._waiting = threading.Semaphore(MOST_WAITING)
-        self._made: OrderedDict[Hashable, bytes] = OrderedDict()
+        self._made: Recent[bytes] = Recent(most_bytes, len)
         self._ordered: dict[Hashable, Future[bytes]] = {}
         self._queue: deque[tuple[Hashable, Callable[[], bytes]]] = deque()
 
     def get(self, key: Hashable, make: Callable[[], bytes]) -> bytes | None:
         """None means "ask again soon": too many are waiting, or it is taking long. `make` runs on another thread."""
         with self._lock:
-            if key in self._made:
-                self._made.move_to_end(key)
-                return self._made[key]
+            if made := self._made.find(key):
+                return made
             order = self._ordered.get(key) or self._order(key, make)
         if order is None:
             return None
@@ -67,12 +67,7 @@ class PdfCache:
                 if isinstance(outcome, Exception):
                     self._ordered[key].set_exception(outcome)
                 else:
-                    self._keep(key, outcome)
+                    self._made.keep(key, outcome)
                     self._ordered.pop(key).set_result(outcome)
                 if not self._queue:
                     return
-
-    def _keep(self, key: Hashable, pdf: bytes) -> None:
-        self._made[key] = pdf
-        while len(self._made) > 1 and sum(map(len, self._made.values())) > self._most_bytes:
-            self._made.popitem(last=False)

@@ -1,39 +1,17 @@
 """Serves the cards and maps that are drawn from a report, and keeps the latest so that each is drawn once."""
 
-import threading
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from typing import Generic, TypeVar
 
 from flask import Response, request
 
 from batrep.reports.formats import Report
 from batrep.webapp.access import Visit
 from batrep.webapp.context import journal
+from batrep.webapp.recent import Recent
 from batrep.webapp.report_view import document_for_file, held_photos, links_for_file
 
-T = TypeVar("T")
-
-
-class _Latest(Generic[T]):
-    def __init__(self, most: int) -> None:
-        self._most, self._lock = most, threading.Lock()
-        self._kept: OrderedDict[Hashable, T] = OrderedDict()
-
-    def get(self, key: Hashable, make: Callable[[], T]) -> T:
-        with self._lock:
-            found = self._kept.get(key)
-        found = make() if found is None else found
-        with self._lock:
-            self._kept[key] = found
-            self._kept.move_to_end(key)
-            while len(self._kept) > self._most:
-                self._kept.popitem(last=False)
-        return found
-
-
-_reports: _Latest[Report] = _Latest(4)
-_pictures: _Latest[bytes] = _Latest(60)
+_reports: Recent[Report] = Recent(4)
+_pictures: Recent[bytes] = Recent(60)
 
 
 def report_of(visit: Visit) -> Report:

@@ -1,8 +1,6 @@
 """A game's report as an article for batrep's own pages, with the entries and dice behind each paragraph."""
 
-import threading
-from collections import OrderedDict, defaultdict
-from collections.abc import Hashable
+from collections import defaultdict
 from functools import partial
 from typing import NamedTuple
 
@@ -18,6 +16,7 @@ from batrep.reports.links import Links, public_links
 from batrep.reports.roll_list import rolls_of
 from batrep.webapp.access import Visit
 from batrep.webapp.context import journal, settings
+from batrep.webapp.recent import Recent
 
 _ENTRIES_SHOWN = 24
 _CHARACTERS_KEPT = 16_000_000
@@ -29,8 +28,7 @@ class _Article(NamedTuple):
     to_review: int
 
 
-_articles: OrderedDict[Hashable, _Article] = OrderedDict()
-_lock = threading.Lock()
+_articles: Recent[Markup] = Recent(_CHARACTERS_KEPT, len)
 
 
 def held_photos(visit: Visit) -> frozenset[str]:
@@ -61,14 +59,7 @@ def _kept(visit: Visit, length: StoryLength | None) -> _Article:
     """An article is the same for every caller, and is kept until the game changes."""
     held = held_photos(visit)
     key = (request.script_root, visit.id, visit.battle.head, held, length)
-    with _lock:
-        found = _articles.pop(key, None)
-    found = found or _rendered(visit, length, held)
-    with _lock:
-        _articles[key] = found
-        while len(_articles) > 1 and sum(len(each.markup) for each in _articles.values()) > _CHARACTERS_KEPT:
-            _articles.popitem(last=False)
-    return found
+    return _articles.get(key, lambda: _rendered(visit, length, held)).replace(_TOOLS, tools, 1)
 
 
 def _rendered(visit: Visit, length: StoryLength | None, held: frozenset[str]) -> _Article:

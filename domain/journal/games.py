@@ -29,7 +29,7 @@ from batrep.domain.verify import Verified, verify
 
 ID_LENGTH = 10
 _ID = re.compile(rf"[a-z2-7]{{{ID_LENGTH}}}")
-_EVENTS_KEPT_IN_MEMORY = 250_000
+_EVENTS_KEPT_IN_MEMORY = 100_000
 
 
 class DamagedGame(StoreFailure):
