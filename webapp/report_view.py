@@ -28,7 +28,7 @@ class _Article(NamedTuple):
     to_review: int
 
 
-_articles: Recent[Markup] = Recent(_CHARACTERS_KEPT, len)
+_articles: Recent[_Article] = Recent(_CHARACTERS_KEPT, lambda each: len(each.markup))
 
 
 def held_photos(visit: Visit) -> frozenset[str]:
@@ -59,7 +59,7 @@ def _kept(visit: Visit, length: StoryLength | None) -> _Article:
     """An article is the same for every caller, and is kept until the game changes."""
     held = held_photos(visit)
     key = (request.script_root, visit.id, visit.battle.head, held, length)
-    return _articles.get(key, lambda: _rendered(visit, length, held)).replace(_TOOLS, tools, 1)
+    return _articles.get(key, lambda: _rendered(visit, length, held))
 
 
 def _rendered(visit: Visit, length: StoryLength | None, held: frozenset[str]) -> _Article:
