@@ -76,13 +76,29 @@ def _redrawn(source: Image.Image, longest: int) -> Prepared:
     source.draft(None, size)
     source.load()
     orientation, taken_at = _camera_notes(source)
-    image = _in_srgb(_smooth(source).resize(size, Image.Resampling.LANCZOS, reducing_gap=2), source)
+    image = _in_srgb(_reduced(source, size).resize(size, Image.Resampling.LANCZOS, reducing_gap=2), source)
     if orientation in _UPRIGHT:
         image = image.transpose(_UPRIGHT[orientation])
     image.info = {}
     saved = io.BytesIO()
     image.save(saved, "JPEG", quality=85, optimize=True, progressive=True)
     return Prepared(saved.getvalue(), image.width, image.height, taken_at)
+
+
+def _reduced(source: Image.Image, size: tuple[int, int]) -> Image.Image:
+    """Smooth, and no less than twice `size`. It goes a strip at a time, so as never to copy all of a huge picture."""
+    factor = max(1, max(source.size) // (2 * max(size)))
+    if factor == 1:
+        return _smooth(source)
+    rows = factor * 128
+    strips = [
+        _smooth(source.crop((0, top, source.width, min(source.height, top + rows)))).reduce(factor)
+        for top in range(0, source.height, rows)
+    ]
+    whole = Image.new(strips[0].mode, (strips[0].width, sum(strip.height for strip in strips)))
+    for index, strip in enumerate(strips):
+        whole.paste(strip, (0, index * rows // factor))
+    return whole
 
 
 def _smooth(image: Image.Image) -> Image.Image:

@@ -65,6 +65,16 @@ def test_a_photo_is_scaled_down_and_never_up(size, kept):
     assert opened(prepared(picture(size=size))).size == kept
 
 
+@pytest.mark.parametrize("mode", ["RGBA", "P"])
+def test_a_huge_picture_is_shrunk_in_strips_that_join_up(mode):
+    image = Image.new("RGBA", (400, 2000), (0, 0, 0, 0))
+    image.paste((*RED, 255), (0, 1000, 400, 2000))
+    photo = opened(prepared(saved(image.convert(mode), "PNG"), longest=200))
+    assert photo.size == (40, 200)
+    for y in (*range(96), *range(104, 200)):
+        assert photo.getpixel((20, y)) == near(RED if y > 100 else (255, 255, 255))
+
+
 def test_colours_are_converted_to_srgb():
     srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
     swapped = srgb.replace(b"rXYZ", b"....").replace(b"bXYZ", b"rXYZ").replace(b"....", b"bXYZ")
