@@ -2,6 +2,7 @@
 
 const GRID_INCHES = 6;
 const NAMES_FROM_SCALE = 13;
+const RING_TURNS = Array.from({ length: 32 }, (_, index) => Math.ceil(index / 2) * (index % 2 ? 0.2 : -0.2));
 
 function svg(tag, attributes, ...children) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -40,7 +41,7 @@ function shape(side, r, name) {
   return svg("polygon", { class: name, points: corners.map(([x, y]) => `${x * r},${y * r}`).join(" ") });
 }
 
-function token(figure, { scale, place }, named) {
+function token(figure, { scale, place }, nameAt) {
   const r = tokenRadius(figure, scale);
   const marks = ["exhausted", "marked", "active", "target"].filter((mark) => figure[mark]);
   const wounds = figure.wounds > 0 && svg(
@@ -55,22 +56,31 @@ function token(figure, { scale, place }, named) {
     (figure.marked || figure.active || figure.target) && shape(figure.side, r + 4, "map-halo"),
     shape(figure.side, r, "map-base"),
     svg("text", { class: `map-initials ${r < 10 ? "small" : ""}` }, figure.initials),
-    named && svg("text", { class: "map-label", y: r + 12 }, short(figure.name)),
+    nameAt && svg("text", { class: "map-label", y: nameAt }, short(figure.name)),
     wounds,
   );
 }
 
-/** Names are written where there is room for them, those of the figures in play first. */
-function namedFigures(figures, { scale, place }) {
-  const boxes = figures.map((figure) => [...place(figure.at), tokenRadius(figure, scale), tokenRadius(figure, scale)]);
-  const inPlay = (figure) => Boolean(figure.active || figure.target);
-  const wanted = figures.filter((figure) => inPlay(figure) || scale >= NAMES_FROM_SCALE);
-  return new Set(wanted.sort((a, b) => inPlay(b) - inPlay(a)).filter((figure) => {
-    const [x, top] = place(figure.at);
-    const box = [x, top + tokenRadius(figure, scale) + 12, short(figure.name).length * 3.2, 6];
-    const clear = boxes.every((other) => Math.abs(other[0] - x) >= other[2] + box[2] || Math.abs(other[1] - box[1]) >= other[3] + box[3]);
-    return clear && boxes.push(box);
-  }));
+/** A box is its middle, then half its width and height. */
+const labelBox = (text, x, y) => [x, y, text.length * 3.4, 6];
+
+/** `claim(boxes)` gives the first that covers no token, objective or earlier label. */
+function roomAmong(figures, objectives, { scale, place }) {
+  const square = (at, half) => [...place(at), half, half];
+  const taken = [...figures.map((figure) => square(figure.at, tokenRadius(figure, scale) + 3)), ...objectives.map((spot) => square(spot.at, 10))];
+  const clear = (box) => taken.every((other) => [0, 1].some((axis) => Math.abs(other[axis] - box[axis]) >= other[axis + 2] + box[axis + 2]));
+  return (boxes) => {
+    const found = boxes.find(clear);
+    if (found) taken.push(found);
+    return found;
+  };
+}
+
+/** How far below its token a name is written, or above if only there is room. With none it is left out. */
+function nameOffset(figure, claim, { scale, place }) {
+  const [[x, y], away] = [place(figure.at), tokenRadius(figure, scale) + 12];
+  const box = claim([away, -away].map((offset) => labelBox(short(figure.name), x, y + offset)));
+  return box && box[1] - y;
 }
 
 function terrain(piece, { place }) {
@@ -105,16 +115,17 @@ function felt({ width, depth }, { scale, place }) {
   ];
 }
 
-function ring({ at, radius, kind, label }, table, { scale, place }) {
+function ring({ at, radius, kind, label }, table, claim, { scale, place }) {
   const [x, y] = place(at);
-  // Labels go towards the middle of the table, each kind at an angle of its own.
+  // Labels go towards the middle of the table, each kind at an angle of its own, or as near to it as is clear.
   const angle = (at[1] < table.depth / 2 ? 1 : -1) * (Math.PI / 2 + ({ dash: 0.6, range: -0.6 }[kind] ?? 0));
   const out = radius * scale + 6;
+  const box = label && claim(RING_TURNS.map((turn) => labelBox(label, x + out * Math.cos(angle + turn), y + out * Math.sin(angle + turn))));
   return svg(
     "g",
     { class: `map-ring ${kind}` },
     svg("circle", { cx: x, cy: y, r: Math.max(0, radius * scale) }),
-    label && svg("text", { class: "map-label", x: x + out * Math.cos(angle), y: y + out * Math.sin(angle) }, label),
+    box && svg("text", { class: "map-label", x: box[0], y: box[1] }, label),
   );
 }
 
@@ -133,15 +144,21 @@ function line({ points, kind, label }, { place }) {
 /** `lens` has `scale`, in pixels an inch, and `place(point)`, which gives a point's pixels. */
 export function drawing(scene, lens, cursor) {
   const figures = withInitials(scene.figures ?? []).filter((figure) => figure.at);
-  const named = namedFigures(figures, lens);
+  const objectives = (scene.objectives ?? []).filter((spot) => spot.at);
+  const claim = roomAmong(figures, objectives, lens);
+  const named = (wanted) => figures.filter(wanted).map((figure) => [figure, nameOffset(figure, claim, lens)]);
+  // The figures in play have the first choice of room, and then the rings.
+  const inPlay = named((figure) => figure.active || figure.target);
+  const rings = (scene.rings ?? []).map((each) => ring(each, scene.table, claim, lens));
+  const names = new Map([...inPlay, ...named((figure) => !figure.active && !figure.target && lens.scale >= NAMES_FROM_SCALE)]);
   const height = (figure) => (figure.active ? 3 : figure.target ? 2 : figure.marked ? 1 : 0);
   return [
     ...felt(scene.table, lens),
     ...(scene.table.terrain ?? []).map((piece) => terrain(piece, lens)),
-    ...(scene.objectives ?? []).filter((spot) => spot.at).map((spot) => objective(spot, scene.radius, lens)),
-    ...(scene.rings ?? []).map((each) => ring(each, scene.table, lens)),
+    ...objectives.map((spot) => objective(spot, scene.radius, lens)),
+    ...rings,
     ...(scene.lines ?? []).filter((each) => each.points.length).map((each) => line(each, lens)),
-    ...figures.sort((a, b) => height(a) - height(b)).map((figure) => token(figure, lens, named.has(figure))),
+    ...figures.sort((a, b) => height(a) - height(b)).map((figure) => token(figure, lens, names.get(figure))),
     ...(cursor ? [svg("path", { class: "map-cursor", d: `M${lens.place(cursor)}m-14 0h28m-14 -14v28` })] : []),
   ];
 }
