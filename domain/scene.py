@@ -13,6 +13,11 @@ from batrep.domain.special_rules import Effect, EffectKind, NamedRoll, SpecialRu
 from batrep.domain.state import FigureState
 
 
+def usual_facts(*, melee: bool) -> dict[str, bool | str]:
+    """What an attack is taken to rest on when nothing is stated or measured."""
+    return {"touching": melee, "engaged": False, "closest": True, "cover": "none"}
+
+
 @dataclass
 class Scene:
     """`without` leaves out one special rule, as (figure, name), to show what it changed."""
@@ -38,9 +43,8 @@ class Scene:
             elif (value := self._measure(name)) is not None:
                 found = Circumstance(name, value, "measured")
             else:
-                melee = isinstance(self.referee.entry, Melee)
-                defaults = {"touching": melee, "engaged": False, "closest": True, "cover": "none"}
-                found = Circumstance(name, defaults.get(name), "default")  # type: ignore[arg-type]
+                usual = usual_facts(melee=isinstance(self.referee.entry, Melee))
+                found = Circumstance(name, usual.get(name), "default")
             self.circumstances[name] = found
         return self.circumstances[name].value
 

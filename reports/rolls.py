@@ -155,8 +155,11 @@ def circumstance(fact: Circumstance) -> tuple[str, str, str]:
     """A fact's name, its value and how it is known."""
     if isinstance(fact.value, bool) or fact.value is None:
         value = {True: "yes", False: "no", None: "not known"}[fact.value]
+    elif isinstance(fact.value, str):
+        value = fact.value
     else:
-        value = fact.value if isinstance(fact.value, str) else inches(fact.value)
+        # Players who say only "in range" state the weapon's reach, so a stated range is no more than a bound.
+        value = "within " * (fact.source == "stated") + inches(fact.value)
     source = "neither stated nor on the map" if fact.value is None else _SOURCES[fact.source]
     return _FACTS.get(fact.name, fact.name.capitalize()), value, source
 

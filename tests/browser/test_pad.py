@@ -1,6 +1,7 @@
 """The pad's questions, one kind at a time."""
 
 import io
+from itertools import product
 
 import pytest
 from PIL import Image
@@ -116,6 +117,60 @@ def test_a_shot_out_of_range_can_be_recorded_anyway_or_the_map_overruled(pad, ch
     thumb.page.get_by_role("button", name=choice).tap()
     expect(thumb.page.locator(".play-latest")).to_contain_text("shoots")
     assert set(since()[0]) == {"do", "target", "cover", "hit", adds}
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "facts"),
+    [
+        ("skirmash", {"touching": False, "engaged": False, "inches": 9}),
+        ("d20-skirmish", {"engaged": False, "closest": True}),
+    ],
+)
+def test_attacks_alone_take_nothing_from_a_map_that_is_behind(pad, ruleset, facts):
+    # On the map Y is out of range, not the closest, and touching B.
+    thumb, since = pad(mapped(small_game(ruleset, detail="highlights"), b=[13, 23]), query="?mode=attacks")
+    thumb.press(type="figure", id="a")
+    thumb.press(type="target", id="y")
+    expect(thumb.page.locator(".pad-number")).to_have_text("4+")
+    thumb.dice([1])
+    thumb.press(type="done")
+    assert since() == [{"do": "shoot", "figure": "a", "target": "y", "hit": [1], **facts}]
+
+
+def test_a_shot_said_to_be_in_range_claims_no_distance(pad):
+    thumb, _ = pad(mapped(small_game(entries=activated(2, 1))))
+    thumb.press(type="target", id="y")
+    thumb.press(type="fact", inches=9)
+    thumb.dice([1])
+    thumb.rest()
+    thumb.page.locator(".play-latest a").tap()
+    expect(thumb.page.locator("main")).to_contain_text("within 9 inches stated by the players")
+
+
+def test_labels_on_the_map_keep_off_tokens_and_objectives(pad):
+    scenario = {"kind": "objectives", "objectives": [{"id": "o1", "at": [12, 11.2]}]}
+    thumb, _ = pad(mapped(small_game(scenario=scenario, entries=activated(6, 4)), a=[12, 10], x=[12, 15.3]))
+    thumb.on_map((12, 10))
+    labels, markers = (
+        thumb.page.locator(selector).evaluate_all("all => all.map(each => each.getBoundingClientRect().toJSON())")
+        for selector in (".map-ring.move text, .map-token.active .map-label", ".map-base, .map-objective polygon")
+    )
+    assert len(labels) == 2
+    for label, marker in product(labels, markers):
+        assert any(label[a] >= marker[b] or marker[a] >= label[b] for a, b in (("left", "right"), ("top", "bottom")))
+
+
+def test_a_message_from_the_new_game_form_leaves_the_dice_in_sight(shared_server, open_page):
+    page = open_page(shared_server.link(), phone=True)
+    page.goto(f"{shared_server.url}/games/new")
+    for index in (0, 3):
+        page.get_by_placeholder("Figure’s name").nth(index).fill(f"Figure {index}")
+    page.get_by_role("button", name="Start the game").tap()
+    message = page.get_by_text("Stats left blank")
+    expect(page.locator("#pad-tools")).to_be_in_viewport(ratio=0.9)
+    expect(message).to_be_in_viewport()
+    Thumb(page).dice([3])
+    expect(message).to_have_count(0)
 
 
 def test_the_map_zooms_by_pinching_and_pans_by_dragging_without_logging_a_move(pad):

@@ -69,6 +69,24 @@ def test_half_entered_dice_outlast_the_other_phones_note_and_play(shared_server,
     ]
 
 
+def test_the_other_phone_shows_an_entry_with_its_very_next_poll(shared_server, open_page):
+    game, red, blue = two_phones(shared_server, open_page, [ROLL_OFF])
+    # Blue's requests are held, and never time out, so whatever it shows came with the one that is let through.
+    held = []
+    blue.page.evaluate("() => { AbortSignal.timeout = () => undefined; }")
+    blue.page.route("**/*", lambda route: held.append(route))
+    while not held:
+        blue.page.wait_for_timeout(20)
+    red.press(type="figure", id="a")
+    red.dice([6, 6])
+    red.rest()
+    expect(blue.page.locator("#pad-question")).to_have_text("Red to activate")
+    assert {route.request.url for route in held} == {f"{shared_server.url}/games/{game}/play/screen?seen=1"}
+    held[-1].continue_()
+    expect(blue.page.locator(".play-latest")).to_contain_text("A activates with 6 actions")
+    expect(blue.page.locator("#pad-panel")).to_contain_text("6 actions")
+
+
 def test_a_double_tap_counts_once(shared_server, open_page):
     game, thumb = one_phone(shared_server, open_page, [ROLL_OFF])
     thumb.press(type="figure", id="a")

@@ -1,12 +1,14 @@
 """The pad's next question about a half-made entry, as JSON."""
 
 from batrep.domain import geometry
+from batrep.domain.attacks import reach_of
 from batrep.domain.entries import RefereedAttack
 from batrep.domain.fields import Json
 from batrep.domain.play import referee_for
 from batrep.domain.questions import Question, ask, weapon_reach
 from batrep.domain.referee import DiceWanted
-from batrep.domain.scene import Scene
+from batrep.domain.rulesets import ruleset_of
+from batrep.domain.scene import Scene, usual_facts
 from batrep.domain.state import State
 from batrep.reports.describe import describe_check, needed
 from batrep.webapp.forms.options import distinct_names
@@ -22,6 +24,19 @@ def question_json(state: State, entry: Json, after: str | None = None) -> Json:
         "breaches": [breach.message for breach in question.breaches],
         "offers": _offers(state, entry, question, after),
         "facts": _facts(state, entry),
+    }
+
+
+def unmeasured(state: State, figure: str) -> Json:
+    """What this figure's attacks start from where moves are not logged, so that a map left behind decides nothing."""
+    models = ruleset_of(state.setup).entries
+    usual = {
+        "shoot": {**usual_facts(melee=False), "inches": weapon_reach(state, figure)},
+        "melee": usual_facts(melee=True),
+    }
+    return {
+        do: {name: facts[name] for name in (*_FLIPPED, "inches") if name in models[do].model_fields and name in facts}
+        for do, facts in usual.items()
     }
 
 
@@ -78,7 +93,7 @@ def _facts(state: State, entry: Json) -> Json | None:
         return None
     attacker = attack.figure or referee.activation().figure
     scene, fields = Scene(referee, state.figures[attacker], state.figures[attack.target]), type(attack).model_fields
-    reach = weapon_reach(state, attacker) if "inches" in fields else None
+    reach = reach_of(scene) if "inches" in fields else None
     inches = scene.fact("inches")
     return {
         "cover": scene.fact("cover") if "cover" in fields else None,

@@ -11,7 +11,7 @@ from batrep.domain.standing import may_activate, rules_in_force
 from batrep.domain.state import Activation, FigureState, State
 from batrep.reports.describe import describe_entry
 from batrep.webapp.forms.options import distinct_names
-from batrep.webapp.pad.asking import question_json
+from batrep.webapp.pad.asking import question_json, unmeasured
 
 # Questions sent ahead, so that the dice are there the moment that a figure is tapped.
 _ASKED_AHEAD = 20
@@ -21,6 +21,7 @@ _LATEST_ENTRIES = 8
 def table_json(battle: Battle) -> Json:
     state, setup = battle.state, battle.setup
     rules, due = rules_in_force(state), may_activate(state)
+    attacks_alone = not rules and ruleset_of(setup).rules and any(figure.at for figure in state.living())
     return {
         "version": battle.version,
         "last_change": battle.last_change,
@@ -49,6 +50,11 @@ def table_json(battle: Battle) -> Json:
         ],
         "may_activate": due,
         "activations": {each: question_json(state, {"do": "activate", "figure": each}) for each in due[:_ASKED_AHEAD]},
+        "unmeasured": {
+            figure.id: unmeasured(state, figure.id)
+            for figure in state.living()
+            if attacks_alone and not ruleset_of(setup).missing_stats(figure.stats)
+        },
         "order": _order(state) if rules else [],
         "active": _active(state, rules, state.activation) if rules and state.activation else None,
         "prompt": _prompt(state, rules) if rules else None,

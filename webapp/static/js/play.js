@@ -14,7 +14,7 @@ import { Session } from "./pad/session.js";
 import { showsMap } from "./pad/turn.js";
 import { TableMap } from "./table-map.js";
 
-const SWITCHES = { dice: ["attacks", "Attacks only"], attacks: ["highlights", "Results only"], highlights: ["attacks", "With dice"] };
+const SWITCHES = { dice: ["attacks", "Log less"], attacks: ["highlights", "Log less"], highlights: ["attacks", "Log dice"] };
 
 const part = (name) => document.getElementById(`pad-${name}`);
 const pad = document.getElementById("pad");
@@ -63,7 +63,7 @@ function drawTools() {
   const [mode, label] = SWITCHES[session.mode];
   Object.assign(part("lighter"), { hidden: !mayPlay || !screen.refereed || screen.finished, textContent: label });
   part("lighter").dataset.input = JSON.stringify({ type: "mode", mode });
-  part("lighter").setAttribute("aria-label", `Switch to logging ${label.toLowerCase()}`);
+  part("lighter").setAttribute("aria-label", `${label}: switch to ${mode}`);
 }
 
 function draw() {
@@ -95,6 +95,10 @@ if (part("tools")) {
     if (shownFor) drawn.photoTimer = setTimeout(() => drawAlerts((drawn.photo = null)), shownFor);
   });
 }
+// A message from the page before would push the dice off the screen, so the pad shows it until the first tap.
+const messages = [...document.querySelectorAll("main > .notice")];
+part("alerts").before(...messages);
+pad.addEventListener("click", () => messages.forEach((message) => message.remove()), { once: true });
 pad.classList.add("live");
 session.run();
 follow(pad.dataset.screenUrl, {
@@ -107,4 +111,4 @@ follow(pad.dataset.screenUrl, {
 });
 // On a short screen the pad takes the room of the tabs as well.
 history.scrollRestoration = "manual";
-if (!scrollY && !location.hash && !document.querySelector("main > .notice") && pad.getBoundingClientRect().bottom > innerHeight + 1) scrollTo(0, pad.offsetTop);
+if (!scrollY && !location.hash && pad.getBoundingClientRect().bottom > innerHeight + 1) scrollTo(0, pad.offsetTop);

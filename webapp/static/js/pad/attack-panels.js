@@ -21,7 +21,8 @@ export function factChips(session) {
       { role: "group", "aria-label": "The facts of this attack" },
       cover && [coverChip("soft", "Soft cover"), coverChip("hard", "Hard cover")],
       flags.map(({ name, label, value }) => fact(label, value, { [name]: !value })),
-      range && (stated || !range.within) && fact("In range", range.within, { inches: stated ? null : range.reach }),
+      // A range stated as the weapon's reach says only that the target was within it.
+      range && session.screen.active && (stated || !range.within) && fact("In range", range.within, { inches: stated ? null : range.reach }),
     ),
     cover === "none" && ground && el("p.hint", {}, `${target.name} is in ${ground.name ?? "terrain"}: ${ground.cover} cover?`),
   ];

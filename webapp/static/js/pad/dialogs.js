@@ -8,7 +8,7 @@ const LINE = 200;
 const TEXT = 10_000;
 const MODES = [
   ["dice", "Every die", "Each activation, move and roll, refereed."],
-  ["attacks", "Attacks with their dice", "No turns or moves. Keeps the odds and the luck."],
+  ["attacks", "Attacks alone", "Just their dice, with no turns or moves. Keeps the odds and the luck."],
   ["highlights", "Highlights", "Attacker, target, result."],
 ];
 

@@ -5,6 +5,11 @@ import { tableTap } from "./table-taps.js";
 import { actor, chargeTo, reach } from "./turn.js";
 
 const AS_PLAYED = "It was played this way.";
+const NOW_LOGGING = {
+  dice: "Now logging every die.",
+  attacks: "Now logging attacks alone, with their dice.",
+  highlights: "Now logging highlights: attacker, target and result.",
+};
 
 const toggled = (list = [], item) => (list.includes(item) ? list.filter((each) => each !== item) : [...list, item]);
 
@@ -79,15 +84,15 @@ export const inputs = {
   },
 
   target(session, { id, kind, charge }) {
-    const [attacker, target, { active, legal }] = [actor(session), session.figure(id), session.screen];
+    const [attacker, target, { active, legal, unmeasured }] = [actor(session), session.figure(id), session.screen];
     if (!attacker || (session.mode === "dice" && !active)) return;
     if (!active && (session.mode === "highlights" || !attacker.statted || !target.statted)) {
       return session.begin({ step: "result", entry: { do: "attack", figure: attacker.id, target: id } });
     }
     const close = legal.includes("melee") && (touching(attacker, target) || !legal.includes("shoot"));
-    const entry = { do: kind ?? (close ? "melee" : "shoot"), target: id, ...(charge && { charge }), ...(!active && { figure: attacker.id }) };
-    // Where moves are not logged the map is behind, and a melee is itself the word that they touch.
-    if (!active && entry.do === "melee" && !touching(attacker, target)) entry.touching = true;
+    const entry = { do: kind ?? (close ? "melee" : "shoot"), target: id, ...(charge && { charge }) };
+    // Where moves are not logged the map is behind, and an attack is itself the word that it could be made.
+    if (!active) Object.assign(entry, { figure: attacker.id }, target.at && unmeasured[attacker.id][entry.do]);
     session.begin({ step: "roll", entry, boosts: session.current?.boosts });
     session.send({ only_ask: true });
   },
@@ -166,9 +171,15 @@ export const inputs = {
 
   mode(session, { mode }) {
     const level = mode === "dice" ? "dice" : "highlights";
+    const text = NOW_LOGGING[mode] + (session.mode === "dice" && mode !== "dice" ? " Undo goes back to every die." : "");
     if (mode !== "dice") session.memory.set("mode", mode);
     Object.assign(session, { draft: null, past: [] });
-    if (level !== session.screen.detail) log(session, { do: "detail", level });
+    if (level !== session.screen.detail) log(session, { do: "detail", level }, { next: { type: "say", text } });
+    else session.alert = text;
+  },
+
+  say(session, { text }) {
+    session.alert = text;
   },
 
   table(session, tapped) {

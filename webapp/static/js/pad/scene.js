@@ -18,9 +18,9 @@ function rings(session, mover) {
   ].filter(Boolean).map((ring) => ({ ...ring, at: mover.at }));
 }
 
-function lines(draft, mover, target) {
+function lines({ current: draft, mode }, mover, target) {
   if (!mover?.at) return [];
-  if (target?.at) return [{ kind: "attack", points: [mover.at, target.at], label: gap(mover, target) > 2 && inches(gap(mover, target)) }];
+  if (target?.at) return [{ kind: "attack", points: [mover.at, target.at], label: mode === "dice" && gap(mover, target) > 2 && inches(gap(mover, target)) }];
   return draft?.entry.to ? [{ kind: "move", points: [mover.at, draft.entry.to], label: inches(moveLength(mover.at, draft.entry.to)) }] : [];
 }
 
@@ -34,7 +34,7 @@ export function sceneOf(session) {
     figures: screen.figures.map((figure) => ({ ...figure, active: figure === mover, target: figure === target, marked: due.has(figure) })),
     objectives: screen.objectives.map((spot) => ({ ...spot, marked: draft?.entry.vanish === spot.id })),
     rings: rings(session, mover),
-    lines: [...screen.trail.map((points) => ({ kind: "trail", points })), ...lines(draft, mover, target)],
+    lines: [...screen.trail.map((points) => ({ kind: "trail", points })), ...lines(session, mover, target)],
   };
 }
 
