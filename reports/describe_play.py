@@ -113,7 +113,7 @@ def _about_the_table(fact: e.Fact, setup: Setup) -> str | None:
             about = f" on {setup.figure_name(fact.figure)}" if fact.figure else ""
             return _stopped(f"Note{about}: {fact.text.strip()}") if fact.text else "A note."
         case e.DetailChanged():
-            return "Every die is logged from here." if fact.level == "dice" else "Only highlights are logged from here."
+            return f"{'Every die is' if fact.level == 'dice' else 'Turns and moves are not'} logged from here."
     return None
 
 

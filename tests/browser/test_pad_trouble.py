@@ -87,6 +87,18 @@ def test_the_other_phone_shows_an_entry_with_its_very_next_poll(shared_server, o
     expect(blue.page.locator("#pad-panel")).to_contain_text("6 actions")
 
 
+def test_a_second_phone_and_a_rematch_keep_to_attacks_alone(shared_server, open_page):
+    game = shared_server.create(small_game(detail="highlights"))["id"]
+    page = open_pad(shared_server, open_page, game)
+    expect(page.locator("#pad")).to_have_attribute("data-mode", "highlights")
+    for entry in ({"do": "shoot", "figure": "a", "target": "x", "hit": [1]}, {"do": "finish"}):
+        shared_server.api.post(f"/api/games/{game}/entries", json=entry).raise_for_status()
+        expect(page.locator("#pad")).to_have_attribute("data-mode", "attacks")
+    page.locator("#pad-panel").get_by_role("button", name="Rematch").tap()
+    expect(page.locator("#pad-question")).to_have_text("Who attacks?")
+    expect(page.locator("#pad")).to_have_attribute("data-mode", "attacks")
+
+
 def test_a_double_tap_counts_once(shared_server, open_page):
     game, thumb = one_phone(shared_server, open_page, [ROLL_OFF])
     thumb.press(type="figure", id="a")

@@ -16,12 +16,13 @@ from batrep.webapp.pad.asking import question_json, unmeasured
 # Questions sent ahead, so that the dice are there the moment that a figure is tapped.
 _ASKED_AHEAD = 20
 _LATEST_ENTRIES = 8
+_WAY_OF = {"shoot": "attacks", "melee": "attacks", "detail": "attacks", "attack": "highlights"}
 
 
 def table_json(battle: Battle) -> Json:
     state, setup = battle.state, battle.setup
     rules, due = rules_in_force(state), may_activate(state)
-    attacks_alone = not rules and ruleset_of(setup).rules and any(figure.at for figure in state.living())
+    map_is_behind = not rules and ruleset_of(setup).rules and any(figure.at for figure in state.living())
     return {
         "version": battle.version,
         "last_change": battle.last_change,
@@ -36,6 +37,7 @@ def table_json(battle: Battle) -> Json:
         "finished": state.finished,
         "sealed": battle.record.sealed is not None,
         "detail": state.detail,
+        "lighter": lighter_way(battle),
         "refereed": ruleset_of(setup).rules is not None,
         "killed_word": killed_word(state),
         "legal": legal_entries(state),
@@ -53,7 +55,7 @@ def table_json(battle: Battle) -> Json:
         "unmeasured": {
             figure.id: unmeasured(state, figure.id)
             for figure in state.living()
-            if attacks_alone and not ruleset_of(setup).missing_stats(figure.stats)
+            if map_is_behind and not ruleset_of(setup).missing_stats(figure.stats)
         },
         "order": _order(state) if rules else [],
         "active": _active(state, rules, state.activation) if rules and state.activation else None,
@@ -86,6 +88,12 @@ def status(state: State) -> str:
     if rules:
         return "Either side may activate" if due else f"Round {state.round} is played out"
     return f"Round {state.round} is under way"
+
+
+def lighter_way(battle: Battle) -> str:
+    """`attacks` or `highlights`, going by how the latest attack was logged. It is for a device that has not chosen."""
+    latest = next((step.do for step in reversed(battle.play) if step.do in _WAY_OF), None)
+    return _WAY_OF[latest] if latest else "highlights"
 
 
 def killed_word(state: State) -> str:

@@ -9,6 +9,7 @@ from batrep.domain.warbands.past import past_for_rematch
 from batrep.domain.warbands.rematch import rematch_of
 from batrep.webapp.access import Visit, game_route
 from batrep.webapp.context import journal
+from batrep.webapp.pad.table import lighter_way
 
 blueprint = Blueprint("rematch", __name__, url_prefix="/games/<game>")
 
@@ -37,7 +38,8 @@ def start(visit: Visit) -> ResponseReturnValue:
     photos = {name: content for name in setup.portraits if (content := journal().photos.get(visit.id, name))}
     game = journal().games.create(raw, photos=photos, once=request.form.get("once"))
     flash("The rematch is set up, with the same table, scenario and forces.", "success")
-    return redirect(url_for("play.page", game=game), 303)
+    mode = lighter_way(visit.battle) if setup.detail == "highlights" else None
+    return redirect(url_for("play.page", game=game, mode=mode), 303)
 
 
 @blueprint.post("/warbands")

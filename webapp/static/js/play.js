@@ -11,7 +11,7 @@ import { drawPanel } from "./pad/panel.js";
 import { keepFormsFresh } from "./pad/plain-forms.js";
 import { sceneOf, viewOf } from "./pad/scene.js";
 import { Session } from "./pad/session.js";
-import { showsMap } from "./pad/turn.js";
+import { isAttack, showsMap } from "./pad/turn.js";
 import { TableMap } from "./table-map.js";
 
 const SWITCHES = { dice: ["attacks", "Log less"], attacks: ["highlights", "Log less"], highlights: ["attacks", "Log dice"] };
@@ -69,7 +69,7 @@ function drawTools() {
 function draw() {
   drawParts();
   drawTools();
-  Object.assign(pad.dataset, { size: drawPanel(part("panel"), session), mode: session.mode, map: showsMap(session), busy: session.busy, version: session.screen.version });
+  Object.assign(pad.dataset, { size: drawPanel(part("panel"), session), mode: session.mode, map: showsMap(session), attack: isAttack(session.current), busy: session.busy, version: session.screen.version });
   drawAlerts();
   drawMap();
 }

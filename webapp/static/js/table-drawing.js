@@ -120,7 +120,9 @@ function ring({ at, radius, kind, label }, table, claim, { scale, place }) {
   // Labels go towards the middle of the table, each kind at an angle of its own, or as near to it as is clear.
   const angle = (at[1] < table.depth / 2 ? 1 : -1) * (Math.PI / 2 + ({ dash: 0.6, range: -0.6 }[kind] ?? 0));
   const out = radius * scale + 6;
-  const box = label && claim(RING_TURNS.map((turn) => labelBox(label, x + out * Math.cos(angle + turn), y + out * Math.sin(angle + turn))));
+  const [near, far] = [place([0, 0]), place([table.width, table.depth])];
+  const onTable = (box) => [0, 1].every((axis) => box[axis] - box[axis + 2] >= near[axis] && box[axis] + box[axis + 2] <= far[axis]);
+  const box = label && claim(RING_TURNS.map((turn) => labelBox(label, x + out * Math.cos(angle + turn), y + out * Math.sin(angle + turn))).filter(onTable));
   return svg(
     "g",
     { class: `map-ring ${kind}` },

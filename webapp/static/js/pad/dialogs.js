@@ -142,7 +142,8 @@ function otherRoll(session) {
 }
 
 function finish(session) {
-  const winners = [["", "By the score"], ...session.screen.sides.map((side) => [side.id, side.name]), ["draw", "A draw"], ["none", "Nobody: abandoned"]];
+  const { sides } = session.screen;
+  const winners = [["", `By the score, ${sides.map((side) => side.score).join("–")}`], ...sides.map((side) => [side.id, side.name]), ["draw", "A draw"], ["none", "Nobody: abandoned"]];
   open("Finish the game now", form([select("Winner", "winner", winners), field("Why, if you like", "reason")], "Finish the game", (given) => {
     session.push({ type: "aside", entry: { do: "finish", ...given } });
   }));

@@ -21,9 +21,10 @@ export function shownRoll(draft) {
 
 const waiting = (session) => session.queue.filter((input) => input.type === "die").map(({ face }) => die(face, { die: shownRoll(session.current).roll?.die ?? 6 }, "waiting"));
 
-/** "To hit 4+", with the reason. */
-export function needLine(roll, lead = "") {
-  const what = roll.up_to ? `Up to ${counted(roll.count, "die", "dice")}` : roll.owners.length ? `One D${roll.die} each` : counted(roll.count, "die", "dice");
+/** "To hit 4+", with the reason. Only in an activation are a shot's dice `limited` by its actions. */
+export function needLine(roll, lead = "", limited = true) {
+  const most = limited ? `Up to ${counted(roll.count, "die", "dice")}` : "The dice";
+  const what = roll.up_to ? most : roll.owners.length ? `One D${roll.die} each` : counted(roll.count, "die", "dice");
   return el(
     ".pad-need",
     {},

@@ -33,9 +33,9 @@ function rollPanel(session) {
   const roller = attack && roll?.figure === entry.target ? `${session.figure(roll.figure).name}: ` : "";
   return {
     ...top,
-    size: (question?.offers.length > 0 || breaches?.length > 0) && "roomy",
+    size: [false, "roomy", "tall"][[question?.offers, breaches].filter((list) => list?.length).length],
     body: [
-      roll && needLine(roll, roller),
+      roll && needLine(roll, roller, Boolean(session.screen.active)),
       breaches,
       draft.rolled.length > (draft.settled ? 1 : 0) ? earlierRolls(draft) : factChips(session),
       offers(session, question),
@@ -108,7 +108,8 @@ export function drawPanel(element, session) {
   const { title, hint, figure, action, body, foot, size } = panelOf(session);
   const { draft } = session;
   const cancels = draft && !session.overtaken && (!draft.prompted || hasDice(draft));
-  const [focused, oldTitle] = [element.contains(document.activeElement), element.querySelector("h2").textContent];
+  const asked = () => [...element.querySelectorAll("h2, .pad-body .pad-need")].map((each) => each.textContent).join();
+  const [focused, askedBefore] = [element.contains(document.activeElement), asked()];
   patch(element, [
     el(
       ".pad-title",
@@ -122,7 +123,7 @@ export function drawPanel(element, session) {
     el(".pad-foot", {}, foot),
   ]);
   const scroller = element.querySelector(".pad-body");
-  if (title !== oldTitle) scroller.scrollTop = 0;
+  if (asked() !== askedBefore) scroller.scrollTop = 0;
   scroller.querySelector(".pad-slots [aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
   if (focused && !element.contains(document.activeElement)) element.focus({ preventScroll: true });
   return size || "";

@@ -36,10 +36,10 @@ export class Session extends EventTarget {
     this.show(screen);
   }
 
-  /** `dice`, `attacks` or `highlights`. The game knows only the first from the other two; the device knows the rest. */
+  /** `dice`, `attacks` or `highlights`. Between the last two the device may choose; until it does, it follows the game. */
   get mode() {
     if (this.screen.detail === "dice") return "dice";
-    return this.screen.refereed && this.memory.get("mode") === "attacks" ? "attacks" : "highlights";
+    return this.screen.refereed && (this.memory.get("mode") ?? this.screen.lighter) === "attacks" ? "attacks" : "highlights";
   }
 
   get mayPlay() {
