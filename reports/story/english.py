@@ -53,8 +53,12 @@ def first_word(text: str) -> str:
 def head_noun(text: str) -> str:
     """The last word before any preposition: “Sons” in “Sons of the Wolf”."""
     found = words_of(text) or [""]
-    end = next((place for place, word in enumerate(found) if place and is_a("preposition", word)), len(found))
+    end = next((place for place, word in enumerate(found) if place and _ends_noun(word)), len(found))
     return found[end - 1]
+
+
+def _ends_noun(word: str) -> bool:
+    return word in ("where", "there") or is_a("preposition", word)
 
 
 def is_plural(text: str) -> bool:

@@ -11,6 +11,7 @@ from batrep.reports.story.stage import Stage
 from batrep.reports.story.weapons import weapon_of
 
 _DISTANT = 0.45
+_WITHIN_SIGHT = 0.3
 # How many attacks apart two may be for one to follow at once on the other.
 _AT_ONCE = 3
 
@@ -86,7 +87,7 @@ class Fights:
         sides = [each.side for each in (*self._kills[-2:], blow)]
         if kill.first:
             yield "first", ()
-        if kill.avenges and blow.step.round - kill.avenges.step.round <= 1:
+        if kill.avenges and self._witnessed(blow, kill.avenges):
             yield "revenge", [kill.avenges.step.number]
         if last and last.attack.figure == blow.attack.figure and blow.place - last.place <= _AT_ONCE:
             yield "again", before
@@ -104,6 +105,14 @@ class Fights:
             yield "pressing", before
         if blow.wounded_before:
             yield "finishing", [blow.wounded_before.step.number]
+
+    def _witnessed(self, blow: Blow, loss: Blow) -> bool:
+        """Whether the killer's ally fell this round, and near enough for the killer to take it to heart."""
+        figures = loss.step.before.figures
+        avenger = figures.get(blow.attack.figure)
+        if loss.step.round != blow.step.round or avenger is None or not avenger.living:
+            return False
+        return not self._stage.places.far_apart(avenger.at, figures[loss.attack.target].at, _WITHIN_SIGHT)
 
     def _blow(self, draft: Draft, blow: Blow, previous: Beat | None) -> None:
         attack, cue = blow.attack, self._cue(blow)

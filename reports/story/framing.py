@@ -38,20 +38,29 @@ def introduction(stage: Stage) -> Paragraph:
     cue.add(n=len(scenario.objectives) > 1 and english.number(len(scenario.objectives)))
     if len(scenario.objectives) == 1:
         cue.add(prize=places.objective(scenario.objectives[0].id, {}))
-    draft.say("meeting", cue)
+    prizes = scenario.kind == "objectives" and bool(scenario.objectives)
+    # Some reports open on the prize, so that a club's do not all have one shape.
+    prize_first = prizes and draft.chance(0.4, 9)
+    if prize_first:
+        _prizes(stage, draft, cue)
+    draft.say("meeting", cue.add(prize_first=prize_first))
     if past and past.meetings and stage.length != "brief":
         history = Cue(nth=english.ordinal(past.meetings + 1))
         if past.last_winner in setup.side_names:
             others = [side.id for side in sides if side.id != past.last_winner]
             history.add(winner=Team(past.last_winner or ""), loser=len(others) == 1 and Team(others[0]))
         draft.say("history", history)
-    if scenario.kind == "objectives" and scenario.objectives:
-        draft.say("prizes", cue)
-        if scenario.vanishes and scenario.rounds != 1:
-            draft.say("catch", cue)
+    if prizes and not prize_first:
+        _prizes(stage, draft, cue)
     if stage.length != "brief" or scenario.kind == "kills":
         draft.say("stakes", cue)
     return draft.paragraph(None, "intro", 0)
+
+
+def _prizes(stage: Stage, draft: Draft, cue: Cue) -> None:
+    draft.say("prizes", cue)
+    if stage.setup.scenario.vanishes and stage.setup.scenario.rounds != 1:
+        draft.say("catch", cue)
 
 
 def ending(stage: Stage, rounds: list[Round]) -> Iterator[Paragraph]:
@@ -130,7 +139,8 @@ def _turning(stage: Stage, draft: Draft, rounds: list[Round], winner: str) -> No
     turn = max((place + 1 for place, gap in enumerate(gaps) if gap <= 0), default=0)
     moment, deficit = scores[turn], -min(gaps)
     cue = Cue("comeback" if deficit > 0 else "broke_away" if turn else "led_throughout")
-    cue.add(round=english.number(moment.round))
+    cue.add(round=english.number(moment.round), at_the_last=moment.round == rounds[-1].number)
+    cue.add(slow=2 * moment.round > rounds[-1].number + 1)
     cue.add(deficit=deficit > 0 and english.amount(deficit, "point").replace("one point", "a point", deficit == 1))
     cue.add(loser=len(others) == 1 and Team(others[0]), always_level=len(others) == 1 and not any(gaps[:turn]))
     cue.add(rallied=gaps[-1] < gaps[-2] and scores[-1].round == rounds[-1].number and len(scores) > 2)

@@ -144,7 +144,7 @@ class Draft:
             + _CLUMSY * (mentions.clumsiness - self._mentions.clumsiness)
             + _CLUMSY * (len(words) - len(set(words) - self._words))
             + 2 * sum(own.count(word) > 1 + own.count(". ") for word in (" and ", " with ", " at "))
-            + 3 * (opener == self._last_opener and isinstance(tokens[0], str))
+            + 3 * (opener == self._last_opener and (isinstance(tokens[0], str) or isinstance(filled[0], Team)))
             + 4 * (mentions.has_used("it") and "it" in english.words_of(own))
             + 2 * _place_trails_weapon(tokens)
             + len(self.voice.last_words.intersection(words))

@@ -66,14 +66,17 @@ class Places:
             return f"the {self.noun} {words}" if there == 1 else f"one of the {self.nouns} {words}"
         return f"the {english.ordinal(list(self._objectives).index(key) + 1)} {self.noun}"
 
-    def nearby_objective(self, key: str, remaining: dict[str, Point | None], said: str) -> str:
-        """For a paragraph that has already `said` where it is."""
+    def nearby_objective(self, key: str, remaining: dict[str, Point | None], said: str, guard: str) -> str:
+        """The one that `guard` fell beside, for a paragraph that may have `said` where that was."""
         name = self.objective(key, remaining)
         if not self._is_named(key) and len(self._objectives) > 1:
             placed = re.search("flank|centre|middle|deep in", said, re.IGNORECASE)
-            return f"the {self.noun} there" if placed else f"the nearby {self.noun}" if "one of" in name else name
+            if "one of" in name:
+                return f"the {self.noun} where {self._cast.names[guard]} had stood"
+            return f"the {self.noun} there" if placed else name
         landmark = _BY_A_LANDMARK.fullmatch(name)
-        return landmark[1] if landmark and f" {landmark[2].split()[-1].removesuffix('s')}" in said else name
+        told = landmark and f" {landmark[2].split()[-1].removesuffix('s')}" in said
+        return f"{landmark[1]} there" if landmark and told else name
 
     def far_apart(self, one: Point | None, other: Point | None, share: float) -> bool:
         table = self._setup.table

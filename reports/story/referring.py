@@ -105,6 +105,7 @@ class Mentions:
         self._bound: dict[str, str] = {}
         self._in_sentence: tuple[str, ...] = ()
         self._ornate = False
+        self._in_full: str | None = None
         self._as_they = False
 
     def trial(self) -> Self:
@@ -155,7 +156,9 @@ class Mentions:
             self._bound = {**self._bound, pronoun: figure}
         else:
             words = self.cast.names[figure]
-            self.clumsiness += 2 if figure in self._in_sentence else 1
+            # “Sledge” is no echo of “Sledge the Cowboy” in an earlier sentence.
+            self.clumsiness += 2 if figure in self._in_sentence else self._in_full != figure
+            self._in_full = None if self._in_full == figure else self._in_full
         if form in ("", "who") or (form == "his" and opens):
             self._subject, self._as_they = figure, pronoun == "they"
         side = self.cast.setup.side_of[figure]
@@ -174,6 +177,9 @@ class Mentions:
         if form == "his" or known or self._ornate or self._flavour % 5 == 0:
             return self.cast.names[figure]
         self._ornate = self.cast.with_epithet(figure) != self.cast.names[figure]
+        if self._ornate:
+            self._epithets += (self.cast.epithets[figure][0],)
+            self._in_full = figure
         return self.cast.with_epithet(figure)
 
     def _pronoun(self, figure: str, form: str) -> str | None:

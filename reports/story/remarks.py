@@ -113,12 +113,17 @@ def _objective(stage: Stage, draft: Draft, cue: Cue, played: Round, blow: Blow) 
     left = guards(step.after._replace(objectives={key: step.after.objectives[key]})).get(key, ())
     if any(side_of[each] != blow.side for each in left):
         return False
+    scored = played.end and played.end.first(e.RoundScored)
+    holders = scored.held.get(key, ()) if scored else ()
+    at_the_end = scored.guards.get(key, ()) if scored else ()
+    takers = at_the_end if holders == (blow.side,) else ()
+    # A gain that did not last the round would be belied by the round's map and score.
+    if scored and ({*holders, *(side_of[each] for each in at_the_end)} - {blow.side} or (left and not holders)):
+        return False
     if not stage.allow(("objective", played.number), 2) or not stage.allow((key, played.number), 1):
         return False
-    scored = played.end and played.end.first(e.RoundScored)
-    takers = scored.guards.get(key, ()) if scored and scored.held.get(key) == (blow.side,) else ()
     cue.add(
-        o=Thing(stage.places.nearby_objective(key, step.before.objectives, " ".join(draft.sentences))),
+        o=Thing(stage.places.nearby_objective(key, step.before.objectives, " ".join(draft.sentences), victim)),
         taken=bool(left),
         unguarded=not left and not takers,
     )

@@ -306,3 +306,25 @@ def test_the_api_serves_the_story(app):
         (None, "outro", [1]),
     ]
     assert client.get(f"/api/games/{created['id']}/story").status_code in (401, 404)
+
+
+def test_revenge_is_taken_in_the_same_round_by_someone_who_was_near():
+    loss, reply, revenge = attack("x", "a", "ranged"), attack("b", "x", "ranged"), "Ada[^\n]*Bram|Bram[^\n]*Ada"
+    always(revenge, freeform(loss, reply, a={"at": [4, 4]}, b={"at": [7, 4]}))
+    never(revenge, freeform(loss, reply, a={"at": [4, 4]}, b={"at": [20, 4]}))
+    never(revenge, freeform(loss, END, reply))
+
+
+def test_ground_won_by_a_kill_is_told_only_if_it_lasted_the_round():
+    scenario = {"kind": "objectives", "objectives": [{"id": "o", "name": "relic", "at": [9, 9]}]}
+    places = {"a": {"at": [8, 9]}, "x": {"at": [10, 9]}, "y": {"at": [20, 20]}, "scenario": scenario}
+    gain, move = r"Xan[^\n]*\. [^\n]*relic", {"do": "place", "figure": "y", "to": [9, 10]}
+    always(gain, freeform(attack("a", "x"), {**END, "held": {"o": ["red"]}}, **places))
+    never(gain, freeform(attack("a", "x"), move, {**END, "held": {"o": ["red", "blue"]}}, **places))
+
+
+def test_an_epithet_given_with_the_name_is_not_repeated():
+    fight = attack("a", "x", "ranged", "missed"), attack("a", "x")
+    battle = freeform(*fight, a={"epithets": ["the thane"]}, x={"epithets": ["the rat"]})
+    sometimes("Ada the thane", battle)
+    never("thane.*thane", battle)
