@@ -191,7 +191,7 @@ class _Composer:
         yield Text("credit", paragraph(f"{rules}Logged and written up with batrep."))
         entries = counted(battle.version, "entry", "entries")
         source = "game file" if file_hash else "sealed record" if battle.record.sealed else "record"
-        made = f"Made from a {source} of {entries}, with the {'SHA-256 ' if file_hash else ''}hash "
+        made = f"Made from a {source} of {entries}, with the {'SHA-256 ' if file_hash else ''}fingerprint "
         check: list[str | Span] = (
             [". Check it in ", Span("the audit", href=audit)] if (audit := self.links.to("audit")) else []
         )
