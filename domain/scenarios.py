@@ -124,6 +124,9 @@ def _pick_vanishing(referee: Referee, entry: EndRound) -> str | None:
         referee.note_roll(check, faces, draw=draw)
         referee.played.update(vanish=picked, dice=list(faces))
         return picked
+    if any(roll.draw and roll.check.die == len(state.objectives) for roll in referee.cited):
+        # batrep's re-roll, like its first, has a face for each objective that is left.
+        check = Check(check.field, check.purpose, len(state.objectives))
     referee.note_roll(check, entry.dice)
     if entry.vanish is None and must_vanish(state):
         raise Refused("invalid_entry", "Say which objective vanishes at the end of this round.", place="vanish")

@@ -5,6 +5,7 @@ from PIL import Image
 
 from batrep.domain.events import DiceRolled
 from tests.disputed import GRAZE, Table, disputed_game
+from tests.support import small_game
 
 
 @pytest.fixture
@@ -134,3 +135,23 @@ def test_a_photo_goes_with_a_contest_and_a_bad_one_loses_nothing(table):
     assert table.client("blue").get(next(each["href"] for each in made.links if raised.photo in each["href"])).data
     table.log({"do": "take_down", "photo": raised.photo})
     assert "Its photo has been taken down." in table.open("blue", "contests/8").text
+
+
+@pytest.mark.parametrize("button", ["We rolled these", "Let batrep roll"])
+def test_a_vanishing_is_rerolled_among_the_objectives_that_were_left(journal, visitor, button):
+    objectives = [{"id": key, "name": f"the {key}"} for key in ("well", "cart", "idol", "chest")]
+    ends = [{"do": "end_round", "held": {}, "vanish": key} for key in ("well", "cart")]
+    game = small_game("freeform", ends, scenario={"kind": "objectives", "vanishing": True, "objectives": objectives})
+    table = Table(journal, visitor, game)
+    table.log({"do": "contest", "entry": 2, "reason": "cocked die"}, by="blue")
+    contest = table.open("red", "contests/3")
+    assert "the cart the idol the chest" in contest.text.lower()
+    assert contest.press("We rolled these", face=["4"]).status == 422
+
+    settled = contest.press(button, face=["3"]).press("Settle the contest this way")
+    assert "It was settled by a re-roll." in settled.text
+    roll = table.battle.play[1].first(DiceRolled)
+    assert roll.source == "service" if "batrep" in button else roll.faces == (3,)
+    assert {"cart", "idol", "chest"} - set(table.battle.state.objectives) == {objectives[roll.faces[0]]["id"]}
+    assert journal.games.verify(table.id).battle.version == 5
+    assert table.open("blue", "rolls/2.dice").status == table.open("blue", "luck").status == 200

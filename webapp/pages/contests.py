@@ -19,7 +19,7 @@ from batrep.webapp.forms import entry_form, fields_of, read_entry
 from batrep.webapp.forms.sending import request_key, seen_version
 from batrep.webapp.photo_uploads import read_upload, stored_photo
 from batrep.webapp.previews import may_correct, posted_correction, preview_or_refusal
-from batrep.webapp.rerolls import UNJUDGED, amendment_for, citing, logged_reroll
+from batrep.webapp.rerolls import amendment_for, citing, logged_reroll, throwable
 
 blueprint = Blueprint("contests", __name__, url_prefix="/games/<game>/contests")
 
@@ -96,7 +96,7 @@ def adjust(visit: Visit, number: int) -> ResponseReturnValue:
 def _page(visit: Visit, number: int, refused: Refused | None = None) -> ResponseReturnValue:
     battle, audit, contested = visit.battle, audit_of(visit), known_contest(visit.battle, number)
     row, step = audit.row(contested.raised.entry), history_of(battle).steps.get(contested.raised.entry)
-    judged = [each for each in row.rolls if each.stands and step and step.do not in UNJUDGED]
+    rolls = throwable(step) if step else []
     may_settle = visit.may_write and not contested.settled
     return render_template(
         "web/audit/contest.html",
@@ -104,7 +104,7 @@ def _page(visit: Visit, number: int, refused: Refused | None = None) -> Response
         contested=contested,
         row=row,
         step=step,
-        throwable=[each for each in judged if contested.raised.field in (None, each.roll.field)],
+        throwable=[roll for roll in rolls if contested.raised.field in (None, roll.field)],
         outcomes=outcomes_open_to(visit.by, contested.raised.side) if may_settle else (),
         rerolls=rerolls_for(battle, contested),
         settling=audit.changes_made(contested.settled_in) if contested.settled_in else [],
