@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable, Iterable
-from functools import cache
 from typing import Any, NamedTuple
 
 import rfc8785
@@ -73,6 +72,9 @@ def read_line(line: bytes) -> Event:
     return Event(fields["seq"], fields["entry"], fields["at"], fields["by"], fact, fields["hash"], line)
 
 
-@cache
+_adapters: dict[type[Fact], TypeAdapter[Fact]] = {}
+
+
 def _adapter(kind: type[Fact]) -> TypeAdapter[Fact]:
-    return TypeAdapter(kind)
+    """Made when first needed, so that starting up is quick."""
+    return _adapters.get(kind) or _adapters.setdefault(kind, TypeAdapter(kind))
