@@ -1,3 +1,5 @@
+import time
+
 import pytest
 from playwright.sync_api import expect
 
@@ -25,9 +27,10 @@ def pixel(page, x, y):
 
 def drag(page, start, end):
     touch = page.context.new_cdp_session(page)
-    for kind, points in (("touchStart", [start]), ("touchMove", [end]), ("touchEnd", [])):
+    # The finger rests before it lifts. A flick would be a fling, and Chromium swallows the tap that stops one.
+    for kind, points, ago in (("touchStart", [start], 2), ("touchMove", [end], 1), ("touchEnd", [], 0)):
         fingers = [dict(zip("xy", pixel(page, *point), strict=True)) for point in points]
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers, "timestamp": time.time() - ago})
 
 
 def button(page, name):
