@@ -183,8 +183,8 @@ class Fights:
         )
 
     def _locate(self, draft: Draft, cue: Cue, blow: Blow, *, front: bool) -> None:
-        stage, attack, figures = self._stage, blow.attack, blow.step.before.figures
-        ends = figures[attack.figure].at, figures[attack.target].at
+        stage, attack, before = self._stage, blow.attack, blow.step.before
+        ends = stage.position(before, attack.figure), stage.position(before, attack.target)
         ranged = attack.kind == "ranged"
         distant = ranged and not (attack.where or attack.effect) and stage.places.far_apart(*ends, _DISTANT)
         if distant and draft.chance(0.8, 7) and stage.allow(("distant", blow.step.round), 1):

@@ -3,8 +3,10 @@
 from collections import Counter
 
 from batrep.domain.battle import Battle, Step
+from batrep.domain.events import FigureMoved
 from batrep.domain.fields import Point
 from batrep.domain.record_entries import StoryLength
+from batrep.domain.state import State
 from batrep.reports.story import english
 from batrep.reports.story.phrasing import Cue, Draft, Voice
 from batrep.reports.story.places import Places
@@ -21,6 +23,7 @@ class Stage:
         self.voice = Voice(self.cast, _seed(battle))
         # How often each kind of remark has been made, so that none becomes a habit.
         self.remarks: Counter[object] = Counter()
+        self._map_kept = any(step.before.detail != "dice" and step.all(FigureMoved) for step in battle.play)
         self._last_at: Point | None = None
         self._last_spot: str | None = None
 
@@ -32,12 +35,16 @@ class Stage:
         self.remarks[remark] += 1
         return self.remarks[remark] <= most
 
+    def position(self, state: State, figure: str) -> Point | None:
+        """In highlights, tokens that nobody ever moves do not show where the figures are."""
+        return state.figures[figure].at if state.detail == "dice" or self._map_kept else None
+
     def new_round(self) -> None:
         self._last_at = self._last_spot = None
 
     def locate(self, draft: Draft, step: Step, figure: str, where: str | None, *, front: bool) -> Cue:
         """Where a beat happened: `place` ends a clause, and `here` or `elsewhere` may open one."""
-        at, before = step.after.figures[figure].at, self._last_at
+        at, before = self.position(step.after, figure), self._last_at
         self._last_at = at
         if words := english.located(where):
             self._last_spot = None

@@ -328,3 +328,9 @@ def test_an_epithet_given_with_the_name_is_not_repeated():
     battle = freeform(*fight, a={"epithets": ["the thane"]}, x={"epithets": ["the rat"]})
     sometimes("Ada the thane", battle)
     never("thane.*thane", battle)
+
+
+@pytest.mark.parametrize("moves", [[], [{"do": "place", "figure": "b", "to": [5, 5]}]])
+def test_highlights_take_distance_only_from_a_map_that_somebody_keeps(moves):
+    battle = freeform(*moves, attack("a", "x", "ranged"), END, a={"at": [2, 2]}, x={"at": [22, 22]})
+    assert any(re.search("long range|extreme range|distance", text) for text in every_wording(battle)) == bool(moves)

@@ -30,7 +30,7 @@ def question_json(state: State, entry: Json, after: str | None = None) -> Json:
 def unmeasured(state: State, figure: str) -> Json:
     """What this figure's attacks start from where moves are not logged, so that a map left behind decides nothing."""
     models = ruleset_of(state.setup).entries
-    usual = {
+    usual: dict[str, Json] = {
         "shoot": {**usual_facts(melee=False), "inches": weapon_reach(state, figure)},
         "melee": usual_facts(melee=True),
     }
