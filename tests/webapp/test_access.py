@@ -63,7 +63,7 @@ def club(journal):
     photo = journal.photos.put(game, picture.getvalue())
     blow = {"do": "melee", "figure": "b", "target": "x", "dice": [6, 6, 1]}
     journal.games.submit_all(
-        game, [blow, {"do": "contest", "side": "red", "roll": "1.dice"}, {"do": "photo", "photo": photo}]
+        game, [blow, {"do": "contest", "side": "blue", "roll": "1.dice"}, {"do": "photo", "photo": photo}]
     )
     warband = journal.warbands.save_side(game, "red")
     journal.warbands.change(warband, lambda band: change_figure(band, "a", {"portrait": photo}), picture.getvalue())
@@ -139,11 +139,16 @@ def test_every_route_with_every_kind_of_key(app, journal, visitor, club, kind, c
         if endpoint.startswith("api.") and method == "POST" and not headers:
             expected = {401}
         # A wrong key in the header is refused wherever the route looks at who is asking.
-        looks = "anyone" not in WHO_MAY[endpoint].split(",")[0] or endpoint in ("games.index", "blog.index", "blog.post")
+        looks = "anyone" not in WHO_MAY[endpoint].split(",")[0] or endpoint in (
+            "games.index",
+            "blog.index",
+            "blog.post",
+        )
         if kind == "replaced" and headers and looks:
             expected = {401}
         stored = journal.store.events.recorder.max_notification_id()
-        answer = client.open(path, method=method, headers=headers, query_string={"key": key} if path == "/join" else {})
+        query = {"join.with_key": {"key": key}, "contests.new": {"entry": 1}}.get(endpoint)
+        answer = client.open(path, method=method, headers=headers, query_string=query)
         status, body = answer.status_code, answer.get_data()
         let_in = status < 500 and status not in ((401, 403, 404) if method == "GET" else (401, 403))
         if not (status in expected if expected else let_in):

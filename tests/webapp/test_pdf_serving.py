@@ -1,5 +1,6 @@
 import os
 import signal
+import subprocess
 import sys
 import threading
 import time
@@ -21,8 +22,8 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="finds the worker 
 
 
 def workers_of(server):
-    tasks = Path(f"/proc/{server.process.pid}/task")
-    return [int(child) for task in tasks.iterdir() for child in (task / "children").read_text().split()]
+    listed = subprocess.run(["ps", "-A", "-o", "pid=,ppid="], capture_output=True, text=True, check=True).stdout
+    return [int(pid) for pid, parent in map(str.split, listed.splitlines()) if int(parent) == server.process.pid]
 
 
 def is_running(process):

@@ -152,7 +152,7 @@ def test_a_failing_store_keeps_a_new_game_in_its_form(host, journal, new, monkey
 def test_only_the_host_starts_a_game_and_only_players_revise_one(visitor, journal):
     game = journal.games.create(small_game())
     player, watcher = visitor(journal.keys.of(game, "red")), visitor(journal.keys.of(game, None))
-    assert player.post("/games/new").status_code == 401
+    assert player.post("/games/new").status_code == 403
     assert [client.get(f"/games/{game}/setup").status_code for client in (player, watcher)] == [200, 403]
 
 
