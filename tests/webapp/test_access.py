@@ -49,6 +49,7 @@ ALLOWED = {
     "a player": {"host", "side"},
     "the host": {"host"},
 }
+PAGES_WITH_THE_HOSTS_LINKS = ("games.index", "blog.index", "blog.post")
 KINDS = ["host", "side", "watch", "other game", "replaced", "none"]
 
 
@@ -79,9 +80,8 @@ def club(journal):
         replaced,
         None,
     ]
-    values = dict(
-        game=game, warband=warband, photo=photo, slug=slug, member="a", figure="a", number=1, roll="1.dice", do="note"
-    )
+    values = {"game": game, "warband": warband, "photo": photo, "slug": slug}
+    values |= {"member": "a", "figure": "a", "number": 1, "roll": "1.dice", "do": "note"}
     return SimpleNamespace(game=game, keys=dict(zip(KINDS, keys, strict=True)), values=values)
 
 
@@ -139,12 +139,8 @@ def test_every_route_with_every_kind_of_key(app, journal, visitor, club, kind, c
         if endpoint.startswith("api.") and method == "POST" and not headers:
             expected = {401}
         # A wrong key in the header is refused wherever the route looks at who is asking.
-        looks = "anyone" not in WHO_MAY[endpoint].split(",")[0] or endpoint in (
-            "games.index",
-            "blog.index",
-            "blog.post",
-        )
-        if kind == "replaced" and headers and looks:
+        needs_no_key = WHO_MAY[endpoint].startswith("anyone")
+        if kind == "replaced" and headers and (not needs_no_key or endpoint in PAGES_WITH_THE_HOSTS_LINKS):
             expected = {401}
         stored = journal.store.events.recorder.max_notification_id()
         query = {"join.with_key": {"key": key}, "contests.new": {"entry": 1}}.get(endpoint)
@@ -178,7 +174,8 @@ def test_no_form_is_taken_without_its_csrf_token(app, journal, host, club):
 @pytest.mark.parametrize("junk", ["%00", "9" * 30, "-1", "%F0%9F%8E%B2", "²", "a" * 3000, "1.%00", "%27%22%3C"])
 @pytest.mark.both_stores
 def test_junk_in_an_address_is_never_a_crash(app, host, club, junk):
-    names = "at page before after q by view place side figure round kind entry roll seen length paper size ruleset warband contest"
+    names = "at page before after q by view place side figure round kind entry roll seen length paper size"
+    names += " ruleset warband contest"
     query = "&".join(f"{name}={junk}" for name in names.split())
     paths = {f"{path}?{query}" for _, method, path in requests(app, club) if method == "GET"}
     for name in club.values:

@@ -18,7 +18,7 @@ from tests.report_games import game_file
 from tests.support import Server, small_game
 
 JOB = PrintJob("<title>Small</title><p>Small", {})
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="finds the worker through /proc")
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="watches the worker through /proc")
 
 
 def workers_of(server):
