@@ -208,11 +208,11 @@ class Referee:
         return faces
 
     def _earlier_draw(self, name: str, faces: tuple[int, ...], die: int) -> Draw | None:
-        for roll in self.earlier:
-            if roll.field == name and roll.faces == faces:
-                return roll.draw
-        for roll in self.cited:
-            if roll.faces == faces and roll.check.die == die:
-                self.cited.remove(roll)
-                return roll.draw
-        return None
+        unchanged = {roll.field: roll for roll in self.earlier if roll.faces == faces}
+        cited = [roll for roll in self.cited if roll.faces == faces and roll.check.die == die]
+        # A re-roll can come up as the dice did before. But first it belongs to dice that it has changed.
+        changed = (other for other, value in self.entry if value == faces and other not in unchanged)
+        if cited and (name not in unchanged or len(cited) > len(set(changed) - self._fields_taken)):
+            self.cited.remove(cited[0])
+            return cited[0].draw
+        return unchanged[name].draw if name in unchanged else None

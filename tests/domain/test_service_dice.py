@@ -126,3 +126,12 @@ def test_an_amendment_keeps_the_source_of_unchanged_faces_and_takes_that_of_a_ci
 
     assert (amended(first).draw.counter, amended(second).source) == (0, "table")
     assert (amended(second, **{"from": 2}).draw.counter, amended(second, **{"from": 2}).draw.cited) == (1, 2)
+
+
+@pytest.mark.parametrize("rerolled", ["attack", "defence"])
+def test_a_cited_reroll_is_credited_to_the_right_die_when_faces_coincide(rerolled):
+    (face,) = ROLLER.faces(0, "", 1, 6)
+    blow = {"do": "melee", "figure": "a", "target": "x", "attack": [face], "defence": [face % 6 + 1]}
+    battle = rolled(begun(ruleset="d20-skirmish"), blow, {**LUCK, "count": 1})
+    amended = rolled(battle, {"do": "amend", "entry": 1, "with": {**blow, rerolled: [face]}, "from": 2})
+    assert sources(amended.play[0]) == {"attack": "table", "defence": "table", rerolled: "service"}

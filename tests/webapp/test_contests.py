@@ -4,8 +4,14 @@ import pytest
 from PIL import Image
 
 from batrep.domain.events import DiceRolled
+from batrep.domain.service_dice import SecretRoller
 from tests.disputed import GRAZE, Table, disputed_game
 from tests.support import small_game
+
+
+@pytest.fixture(autouse=True)
+def seeded_dice(journal, monkeypatch):
+    monkeypatch.setattr(journal.games, "_roller", lambda game: SecretRoller(bytes(32)))
 
 
 @pytest.fixture
