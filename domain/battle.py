@@ -30,11 +30,10 @@ class Logged(NamedTuple):
 
 
 class Ruled(NamedTuple):
-    """The latest form of a play entry, standing or struck. `changed_in` is the entry that last touched it."""
+    """The latest form of a play entry, standing or struck."""
 
     played: Json
     facts: Sequence[Fact]
-    changed_in: int
 
 
 class Step(NamedTuple):
@@ -154,7 +153,7 @@ class Battle:
         facts: list[Fact] = []
         if number and do not in NOT_PLAY:
             self.order.append(number)
-            self.ruled[number] = Ruled(fact.played or fact.submitted, facts, number)
+            self.ruled[number] = Ruled(fact.played or fact.submitted, facts)
         if do in CORRECTIONS or (do != "note" and do not in NOT_PLAY):
             self.last_change = number
         return facts
@@ -164,7 +163,7 @@ class Battle:
         facts: list[Fact] = []
         match fact:
             case r.EntryRefereed():
-                self.ruled[fact.number] = Ruled(fact.played, facts, number)
+                self.ruled[fact.number] = Ruled(fact.played, facts)
             case r.EntryInserted():
                 self.order.insert(len(self.order) if fact.before is None else self._order_of(fact.before), number)
             case r.EntryStruck():
@@ -204,7 +203,7 @@ class Battle:
         for number in self.order[index:]:
             if number in self.struck:
                 continue
-            played, facts, _ = self.ruled[number]
+            played, facts = self.ruled[number]
             before = state
             for fact in facts:
                 state = evolve(state, fact)

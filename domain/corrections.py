@@ -88,7 +88,7 @@ def as_it_happened(played: Json, facts: Sequence[Fact]) -> Json:
 
 def _referee_again(battle: Battle, state: State, numbers: Sequence[int], facts: list[Fact]) -> list[Fact]:
     for number in numbers:
-        played, old, _ = battle.ruled[number]
+        played, old = battle.ruled[number]
         rolls = [fact for fact in old if isinstance(fact, DiceRolled)]
         try:
             ruling = decide_play(state, as_it_happened(played, old), earlier=rolls, as_played=True)

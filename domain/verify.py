@@ -12,6 +12,7 @@ import rfc8785
 from pydantic import ValidationError
 
 from batrep.domain import record_events as r
+from batrep.domain.archive import read_archive
 from batrep.domain.battle import Battle
 from batrep.domain.chain import Event, digest, read_line
 from batrep.domain.decide import decide, decide_setup
@@ -89,6 +90,12 @@ def verify(lines: Sequence[bytes], photo: Callable[[str], bytes | None], head: s
             else:
                 unchecked.setdefault(fact.draw.commitment, []).append(f"{event.entry}.{fact.field}")
     return Verified(battle, checked, unchecked)
+
+
+def verify_archive(content: bytes, head: str | None = None) -> tuple[Verified, dict[str, bytes]]:
+    """What an archive's log says, and its photos."""
+    lines, photos = read_archive(content)
+    return verify(lines, photos.get, head), photos
 
 
 def _follow_chain(lines: Sequence[bytes]) -> Iterator[Event]:

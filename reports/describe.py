@@ -60,7 +60,7 @@ def describe_entry(battle: Battle, number: int, public: bool = False) -> str:
 
 def describe_ruled(battle: Battle, number: int, public: bool = False) -> str:
     """A play entry in its latest form."""
-    played, facts, _ = battle.ruled[number]
+    played, facts = battle.ruled[number]
     if public and number in battle.struck:
         facts = without_text(facts, battle.setup)
     return describe_facts(facts, battle.setup) or f"{kind_label(played['do'])}: nothing changes."

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from eventsourcing.application import AggregateNotFoundError
 from eventsourcing.persistence import StoredEvent
 
-from batrep.domain.archive import is_archive, read_archive, write_archive
+from batrep.domain.archive import is_archive, write_archive
 from batrep.domain.battle import Battle
 from batrep.domain.chain import Event, digest, read_line
 from batrep.domain.decide import enter, storable
@@ -25,7 +25,7 @@ from batrep.domain.record_events import Request
 from batrep.domain.refusal import Failure, Refused
 from batrep.domain.service_dice import SecretRoller
 from batrep.domain.setup import HOST
-from batrep.domain.verify import Verified, verify
+from batrep.domain.verify import Verified, verify, verify_archive
 
 ID_LENGTH = 10
 _ID = re.compile(rf"[a-z2-7]{{{ID_LENGTH}}}")
@@ -103,8 +103,8 @@ class Games:
         """Stores a game file, or line for line an archive that verifies, as a new game."""
         if not is_archive(content):
             return self.create(read_game_file(content), once=once)
-        archive = read_archive(content)
-        return self._store_new(self._new_id(once), verify(archive.lines, archive.photos.get).battle, archive.photos)
+        verified, photos = verify_archive(content)
+        return self._store_new(self._new_id(once), verified.battle, photos)
 
     def submit(
         self,

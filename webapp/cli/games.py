@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
-from batrep.domain.archive import is_archive, read_archive
+from batrep.domain.archive import is_archive
 from batrep.domain.battle import Battle
 from batrep.domain.game_file import game_file_of, game_file_text, read_game_file, referee_game
 from batrep.domain.refusal import Refused, counted
 from batrep.domain.standing import state_json
-from batrep.domain.verify import verify
+from batrep.domain.verify import verify, verify_archive
 from batrep.webapp.cli import sources
 from batrep.webapp.cli.sources import FILE, open_journal, output_option
 
@@ -23,12 +23,7 @@ def check(files: tuple[Path, ...], as_json: bool) -> None:
     all_accepted = True
     for path in files:
         try:
-            content = sources.read_file(path)
-            if is_archive(content):
-                archive = read_archive(content)
-                battle = verify(archive.lines, archive.photos.get).battle
-            else:
-                battle = referee_game(read_game_file(content))
+            battle = sources.open_file(path).battle
         except Refused as refused:
             all_accepted = False
             said = json.dumps({"refused": refused.as_json()}) if as_json else sources.explained(path, refused)
@@ -76,8 +71,7 @@ def verify_(game: str, head: str | None) -> None:
         with sources.naming(Path(game)):
             content = sources.read_file(Path(game))
             if is_archive(content):
-                archive = read_archive(content)
-                verified = verify(archive.lines, archive.photos.get, head)
+                verified, _ = verify_archive(content, head)
             else:
                 events = referee_game(read_game_file(content)).events
                 verified = verify([event.line for event in events], lambda name: None, head)

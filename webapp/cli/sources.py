@@ -10,14 +10,14 @@ from typing import IO, NamedTuple
 import click
 
 from batrep.domain import limits
-from batrep.domain.archive import is_archive, read_archive
+from batrep.domain.archive import is_archive
 from batrep.domain.battle import Battle
 from batrep.domain.game_file import read_game_file, referee_game
 from batrep.domain.journal import Journal
 from batrep.domain.journal.games import NoSuchGame, is_id
 from batrep.domain.refusal import Failure, Refused
 from batrep.domain.setup_rules import warnings_for
-from batrep.domain.verify import verify
+from batrep.domain.verify import verify_archive
 from batrep.webapp.settings import Settings
 
 FILE = click.Path(path_type=Path, readable=False)
@@ -49,12 +49,18 @@ def open_game(game: str) -> Source:
         journal = open_journal()
         return Source(stored_game(journal, game), lambda name: journal.photos.get(game, name), game)
     with naming(Path(game)):
-        content = read_file(Path(game))
-        if is_archive(content):
-            archive = read_archive(content)
-            return Source(verify(archive.lines, archive.photos.get).battle, archive.photos.get)
-        battle = referee_game(read_game_file(content))
-    warn(battle)
+        source = open_file(Path(game))
+    if source.file_hash:
+        warn(source.battle)
+    return source
+
+
+def open_file(path: Path) -> Source:
+    content = read_file(path)
+    if is_archive(content):
+        verified, photos = verify_archive(content)
+        return Source(verified.battle, photos.get)
+    battle = referee_game(read_game_file(content))
     return Source(battle, lambda name: None, file_hash=hashlib.sha256(content).hexdigest())
 
 

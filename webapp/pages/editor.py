@@ -2,7 +2,6 @@
 
 import math
 import re
-import secrets
 from collections.abc import Callable
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
@@ -19,6 +18,7 @@ from batrep.reports.story import Paragraph, tell
 from batrep.webapp import editing
 from batrep.webapp.access import Visit, game_route
 from batrep.webapp.errors import status_of
+from batrep.webapp.forms.sending import form_key
 
 blueprint = Blueprint("editor", __name__, url_prefix="/games/<game>/report/edit")
 _PARAGRAPHS_A_PAGE = 80
@@ -83,7 +83,7 @@ def _edited(
         f"web/editor/{name}.html",
         refused=refused,
         typed=form,
-        once=secrets.token_hex(12),
+        once=form_key(),
         seen=visit.battle.version if seen is None else seen,
         **context(),
     )

@@ -9,13 +9,12 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from batrep.domain import limits
-from batrep.domain.archive import read_archive
 from batrep.domain.battle import Battle
 from batrep.domain.events import DiceRolled
 from batrep.domain.fields import Json
 from batrep.domain.journal.games import Games
 from batrep.domain.refusal import Refused
-from batrep.domain.verify import Fault, verify
+from batrep.domain.verify import Fault, verify_archive
 from batrep.webapp.access import Visit, game_route, host_route
 from batrep.webapp.context import journal
 from batrep.webapp.forms.sending import request_key
@@ -65,8 +64,8 @@ def archive() -> ResponseReturnValue:
     try:
         if not upload:
             raise Refused("invalid_archive", "Choose an archive: a file that ends in .batrep.")
-        lines, photos = read_archive(upload.read())
-        checked = _checked(verify(lines, photos.get).battle, request.form.get("head", ""))
+        verified, _ = verify_archive(upload.read())
+        checked = _checked(verified.battle, request.form.get("head", ""))
     except Fault as fault:
         checked = {"fault": fault.message}
     except Refused as refused:

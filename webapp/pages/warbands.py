@@ -1,7 +1,5 @@
 """The list of warbands, and a warband's own page."""
 
-import secrets
-
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -18,7 +16,6 @@ from batrep.webapp.warband_views import one_page, stat_lines
 blueprint = Blueprint("warbands", __name__, url_prefix="/warbands")
 blueprint.add_app_template_filter(describe_rule, "rule_in_words")
 blueprint.add_app_template_filter(stat_lines)
-blueprint.add_app_template_global(lambda: secrets.token_hex(16), "one_use_token")
 
 
 @blueprint.get("")
